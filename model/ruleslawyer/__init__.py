@@ -1,0 +1,1 @@
+"""Proves things about tabletop rulebooks. The Python API is `ruleslawyer.api`."""

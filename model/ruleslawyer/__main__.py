@@ -1,0 +1,3 @@
+from ruleslawyer.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Asks the engines, weighs their answers, and turns them into results."""

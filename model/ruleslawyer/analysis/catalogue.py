@@ -1,0 +1,74 @@
+"""Finds a game's spec and its claims, by name or by path."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from ruleslawyer.errors import BadInput, suggestion
+from ruleslawyer.language.source import Source, read_source
+from ruleslawyer.lowering.spec import plain_name
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries spec/ and proofs/ inside the package. An editable install has them in the checkout.
+_BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent.parent
+
+
+@dataclass(frozen=True)
+class Files:
+    name: str
+    spec: Source
+    claims: Source | None
+
+
+def game_name(path: Path) -> str:
+    return plain_name(path.stem).replace("_", "-")
+
+
+def known_games() -> dict[str, Path]:
+    """By name. Those in ./spec win over the bundled ones."""
+    paths = [path for root in (_BUNDLED, Path()) for path in sorted((root / "spec").rglob("*.py"))]
+    return {
+        game_name(path): path
+        for path in paths
+        if not path.name.startswith(("_", ".")) and not _is_claims(path)
+    }
+
+
+def _is_claims(path: Path) -> bool:
+    return plain_name(path.stem).endswith("_claims")
+
+
+def find(game: str | os.PathLike[str]) -> Files:
+    path = Path(game)
+    if isinstance(game, str) and path.suffix.lower() != ".py" and len(path.parts) <= 1:
+        games, name = known_games(), plain_name(game).replace("_", "-")
+        beside = next((one for one in sorted(Path().glob("*.py")) if game_name(one) == name), None)
+        if name not in games and not beside and not os.path.isfile(path):
+            hint = suggestion(name, games) or "'verify list' shows the games, and a spec's path works too."
+            raise BadInput(f"there is no game called '{game}'. {hint}")
+        path = games.get(name) or beside or path
+    claims = _claims_for(path)
+    return Files(game_name(path), _read(path), _read(claims) if claims else None)
+
+
+def _claims_for(spec: Path) -> Path | None:
+    """NAME_claims.py, beside the spec or in the proofs/ folder that goes with it."""
+    whole = Path(os.path.abspath(spec))
+    home = next((folder for folder in whole.parents if folder.name == "spec"), None)
+    folders = [whole.parent, whole.parent / "proofs"]
+    if home:
+        mirror = home.parent / "proofs" / whole.parent.relative_to(home)
+        folders += [mirror, home.parent / "proofs"]
+        if home.parent == _BUNDLED.absolute():
+            folders.insert(0, Path.cwd() / "proofs")
+    wanted = f"{plain_name(spec.stem)}_claims"
+    found = (
+        path for folder in folders for path in sorted(folder.glob("*.py")) if plain_name(path.stem) == wanted
+    )
+    return next(found, None)
+
+
+def _read(path: Path) -> Source:
+    whole = Path(os.path.abspath(path))
+    root = next((root for root in (Path.cwd(), _BUNDLED) if whole.is_relative_to(root) and root.name), None)
+    return read_source(path, (whole.relative_to(root) if root else path).as_posix())

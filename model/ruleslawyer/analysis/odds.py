@@ -1,0 +1,151 @@
+"""The measures under a fixed policy. A play that meets an open hole or a limit widens the bounds."""
+
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from math import inf
+
+from ruleslawyer.analysis.exact import Exact, TooCostly, solve
+from ruleslawyer.analysis.job import Job
+from ruleslawyer.budget import LimitReached
+from ruleslawyer.errors import BadInput, suggestion
+from ruleslawyer.interpreter.machine import paths
+from ruleslawyer.ir import expr as ex
+from ruleslawyer.ir.odds import Edge, Tally
+from ruleslawyer.ir.program import Finish, If, Measure, Outcome, Position, Program, Set, Stmt
+from ruleslawyer.lowering.context import Purpose
+from ruleslawyer.lowering.declarations import policy_name
+from ruleslawyer.results import Stats, Value
+
+_MOST_PATHS_FOR_FRACTIONS = 400_000
+
+
+@dataclass(frozen=True)
+class Odds:
+    values: dict[str, Value]
+    stats: Stats
+    undecided: float  # the chance that a play meets an open hole, or the limit on turns
+    limit: str = ""
+
+
+def checked_policy(job: Job, typed: str) -> str:
+    name, known = policy_name(typed), job.spec.policy_names
+    if name not in known:
+        hint = suggestion(name, known) or f"It has: {', '.join(known)}."
+        raise BadInput(f"{job.spec.title} has no policy '{typed}'. {hint}")
+    return name
+
+
+def work_out(job: Job, policy: str) -> Odds:
+    purpose, turns = Purpose(policy=policy, strict=True), job.options.get("turns")
+    if job.engine == "interpreter":
+        odds = _interpreted(job, _cut_after(job.lowered(purpose).program, turns))
+    else:
+        odds = _pushed(job, _cut_after(job.reducible(purpose), turns))
+    if turns is not None and odds.undecided and not odds.limit:
+        limit = f"the limit of {turns} on {job.spec.turn_word}s"
+        return replace(odds, limit=limit, stats=replace(odds.stats, complete=False, turns_covered=turns))
+    return odds
+
+
+def _cut_after(program: Program, turns: int | None) -> Program:
+    if turns is None:
+        return program
+    taken = ex.Var("turns taken", 0, min(turns, 2**32), stored=True)
+    count: list[Stmt] = [
+        If(ex.eq(ex.load(taken), ex.const(taken.high)), [Finish(Outcome.STOP)]),
+        Set(taken, ex.ZERO, ex.add(ex.load(taken), ex.ONE)),
+    ]
+    steps = tuple(replace(step, body=count + step.body) if step.is_turn else step for step in program.steps)
+    return replace(program, fields=(*program.fields, taken), steps=steps)
+
+
+def _nothing_known(program: Program) -> Tally:
+    return Tally([0.0] * len(program.measures), 0.0, 1.0)
+
+
+def _pushed(job: Job, program: Program) -> Odds:
+    from ruleslawyer.explore.pushing import Pusher
+
+    tally, stats, limit = _nothing_known(program), Stats(), ""
+    try:
+        pusher, tried_fractions = Pusher(program, job.budget), False
+        with closing(pusher.layers()) as layers:
+            for tally in layers:
+                stats = Stats(pusher.states, pusher.transitions, symmetry=pusher.symmetry.name.lower())
+                is_small = (
+                    pusher.widest < 20_000
+                    if pusher.loops
+                    else pusher.transitions < 2 * _MOST_PATHS_FOR_FRACTIONS
+                )
+                if (pusher.loops or not tally.running) and is_small and not tried_fractions:
+                    tried_fractions = True
+                    with suppress(TooCostly, OverflowError, LimitReached):
+                        start, edges = tuple(pusher.start.tolist()), pusher.edges()
+                        exact = solve(
+                            start, edges, len(program.measures), job.budget, _MOST_PATHS_FOR_FRACTIONS
+                        )
+                        return _from_fractions(program, exact, stats)
+        limit = "" if pusher.settled else "the limit on how often a loop is followed"
+    except LimitReached as reached:
+        limit = str(reached)
+    return _from_tally(program, tally, replace(stats, complete=not limit), limit)
+
+
+def _interpreted(job: Job, program: Program) -> Odds:
+    try:
+        exact = solve(program.start(), partial(_edges, program), len(program.measures), job.budget, inf)
+    except (LimitReached, TooCostly) as reached:
+        limit = str(reached) or "the limit on the length of a fraction"
+        return _from_tally(program, _nothing_known(program), Stats(engine="interpreter"), limit)
+    return _from_fractions(program, exact, Stats(exact.states, exact.paths, engine="interpreter"))
+
+
+def _edges(program: Program, position: Position) -> Iterator[Edge[Position]]:
+    for path in paths(program, position):
+        rewards = [
+            sum(amount for own, amount in path.rewards if own == at) for at in range(len(program.measures))
+        ]
+        following = path.position if path.outcome is Outcome.NEXT else None
+        yield Edge(*path.chance.as_integer_ratio(), rewards, following, path.outcome is Outcome.STOP)
+
+
+def _unseen(measure: Measure, chance: float) -> tuple[float, float]:
+    """The least and most that plays with this chance in all could still add."""
+    if not chance:
+        return 0.0, 0.0
+    if measure.once:
+        return chance * measure.low, chance * measure.high
+    return -inf if measure.low < 0 else 0.0, inf if measure.high > 0 else 0.0
+
+
+def _value(measure: Measure, total: float, *more: tuple[float, float]) -> Value:
+    low, high = ((total + sum(pair[side] for pair in more)) / measure.scale for side in (0, 1))
+    if measure.is_chance:
+        low, high = min(low, 1.0), min(high, 1.0)
+    return Value(measure.text, low, high, is_chance=measure.is_chance)
+
+
+def _from_tally(program: Program, tally: Tally, stats: Stats, limit: str) -> Odds:
+    values = {}
+    for at, measure in enumerate(program.measures):
+        low, high = _unseen(measure, tally.running)
+        if tally.tails and not tally.stopped_tail and (measure.low == 0 or measure.high == 0):
+            low, high = max(low, -abs(tally.tails[at])), min(high, abs(tally.tails[at]))
+        values[measure.name] = _value(measure, tally.sums[at], _unseen(measure, tally.stopped), (low, high))
+    return Odds(values, stats, tally.stopped, limit)
+
+
+def _from_fractions(program: Program, exact: Exact, stats: Stats) -> Odds:
+    values, stopped = {}, exact.sums[-1]
+    for at, measure in enumerate(program.measures):
+        if stopped or at in exact.unbounded:
+            unseen = 1.0 if at in exact.unbounded else max(float(stopped), 5e-324)
+            values[measure.name] = _value(measure, float(exact.sums[at]), _unseen(measure, unseen))
+        else:
+            fraction = exact.sums[at] / measure.scale
+            values[measure.name] = Value(
+                measure.text, float(fraction), float(fraction), fraction, measure.is_chance
+            )
+    return Odds(values, replace(stats, complete=True), float(stopped))

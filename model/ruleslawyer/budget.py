@@ -1,0 +1,100 @@
+"""The time, memory and threads that one job may use, and its progress."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from concurrent.futures import Future, wait
+from pathlib import Path
+from threading import Thread
+from typing import TypeVar
+
+import psutil
+
+_SAFE_SHARE = 0.75
+_SECONDS_BETWEEN_LOOKS = 0.05
+
+T = TypeVar("T")
+
+
+class LimitReached(Exception):
+    """The job ran out of time or memory. The message names the limit."""
+
+
+class Budget:
+    def __init__(
+        self,
+        seconds: float | None = None,
+        memory: int | None = None,
+        threads: int | None = None,
+        progress: Callable[[str], None] | None = None,
+    ) -> None:
+        self._process = psutil.Process()
+        self._seconds = seconds
+        self._enforced = True
+        self._started = self._last_look = time.monotonic()
+        self.memory = memory or self._used() + int(_SAFE_SHARE * _free_memory())
+        self.threads = threads or _cores()
+        self.progress = progress or (lambda _: None)
+
+    def tick(self, doing: Callable[[], str]) -> None:
+        """Report progress, and raise LimitReached past a limit. Cheap enough for inner loops."""
+        now = time.monotonic()
+        if self._enforced and self._seconds is not None and now - self._started > self._seconds:
+            raise LimitReached(f"the time limit of {self._seconds:g} s")
+        if now - self._last_look > _SECONDS_BETWEEN_LOOKS:
+            self._last_look = now
+            self.reserve(0)
+            self.progress(doing())
+
+    @contextmanager
+    def unlimited(self) -> Iterator[None]:
+        """For work that a limit must not lose: compiling once and for all, and writing out what was found."""
+        enforced, self._enforced = self._enforced, False
+        paused = time.monotonic()
+        try:
+            yield
+        finally:
+            self._enforced = enforced
+            self._started += time.monotonic() - paused if enforced else 0
+
+    def wait_for(self, doing: str, work: Callable[[], T], interrupt: Callable[[], None] | None = None) -> T:
+        """Runs a long call on the side, so that Ctrl-C, the limits and progress are still heard."""
+        result: Future[T] = Future()
+
+        def run() -> None:
+            try:
+                result.set_result(work())
+            except BaseException as error:
+                result.set_exception(error)
+
+        Thread(target=run, daemon=True).start()
+        try:
+            while not wait([result], _SECONDS_BETWEEN_LOOKS).done:
+                self.tick(lambda: doing)
+        finally:
+            while interrupt and not result.done():
+                interrupt()
+                wait([result], _SECONDS_BETWEEN_LOOKS)
+        return result.result()
+
+    def reserve(self, size: int) -> None:
+        """Raise LimitReached unless this many more bytes fit."""
+        if self._enforced and self._used() + size > self.memory:
+            raise LimitReached(f"the memory limit of {self.memory / 2**20:,.0f} MB")
+
+    def _used(self) -> int:
+        return self._process.memory_info().rss
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _free_memory() -> int:
+    free = psutil.virtual_memory().available
+    # In a container psutil sees the host's memory, while the control group's cap is what kills.
+    cap = Path("/sys/fs/cgroup/memory.max")
+    if cap.exists() and (text := cap.read_text().strip()).isdigit():
+        return min(free, int(text))
+    return free

@@ -1,0 +1,149 @@
+"""The commands, and the exit status that each outcome gets."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NoReturn
+
+import click
+
+from ruleslawyer.cli.options import common_options, format_option
+
+_BAD_INPUT, _OUR_FAULT, _INTERRUPTED, _PIPE_CLOSED = 2, 4, 130, 141
+_HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
+
+
+def _report(command: str, game: str, form: str, **options: Any) -> int:
+    from ruleslawyer import api
+    from ruleslawyer.cli.terminal import Terminal
+    from ruleslawyer.reports import data, text
+    from ruleslawyer.results import Finding, Game, Report
+
+    terminal, shown = Terminal(), set[str]()
+
+    def show_at_once(game: Game, finding: Finding) -> None:
+        if finding.accepted is None and form == "text":
+            shown.add(finding.id)
+            terminal.show(text.finding_text(game, finding) + "\n")
+        elif finding.accepted is None:
+            terminal.progress(f"Found {finding.id}", at_once=True)
+
+    try:
+        report: Report = getattr(api, command)(
+            game, on_progress=terminal.progress, on_finding=show_at_once, **options
+        )
+    finally:
+        terminal.clear()
+    terminal.show(data.report_json(report) if form == "json" else text.report_text(report, shown))
+    return report.exit_code
+
+
+@click.command(context_settings=_HELP, options_metavar="[OPTIONS]")
+@common_options
+@click.option("--only", multiple=True, metavar="CLAIM", help="Check only this claim.")
+@click.version_option(package_name="ruleslawyer", prog_name="ruleslawyer")
+def verify(**options: Any) -> int:
+    """Finds the holes in a game's rules, and checks each claim about it.
+
+    GAME is a name from 'verify list', or the path of a spec.
+
+    \b
+    Other commands, each with its own --help:
+      verify explore GAME   only the search: findings, and the size of the game
+      verify odds GAME      the game's measures under a policy
+      verify list           the games, with their settings and errata
+
+    \b
+    Exit status: 0 all as expected, 1 a finding or another verdict, 2 bad input,
+    3 something stayed unknown, 4 a fault of this program.
+    """
+    return _report("verify", **options)
+
+
+@click.command(context_settings=_HELP)
+@common_options
+def explore(**options: Any) -> int:
+    """Searches every play of GAME for findings, and says how large the game is."""
+    return _report("explore", **options)
+
+
+@click.command(context_settings=_HELP)
+@common_options
+@click.option("--policy", default="random", metavar="NAME", help="How everyone plays. Default: random.")
+def odds(**options: Any) -> int:
+    """Works out the measures of GAME when everyone follows one policy."""
+    return _report("odds", **options)
+
+
+@click.command("list", context_settings=_HELP)
+@format_option
+def list_games(form: str) -> int:
+    """Lists the bundled games and those in ./spec."""
+    from ruleslawyer import api
+    from ruleslawyer.reports import data, text
+
+    print((data.games_json if form == "json" else text.games_text)(api.list_games()))
+    return 0
+
+
+_COMMANDS = {command.name or "": command for command in (explore, odds, list_games)}
+
+
+def run(args: Sequence[str]) -> int:
+    """Runs one command line, and gives its exit status."""
+    from ruleslawyer.errors import BadInput, EngineFault
+
+    command = _COMMANDS.get(args[0].lower()) if args else None
+    name, rest = (f"verify {command.name}", args[1:]) if command else ("verify", args or ["--help"])
+    try:
+        with (command or verify).make_context(name, list(rest)) as context:
+            return int(context.command.invoke(context))
+    except click.exceptions.Exit as done:
+        return done.exit_code if args else _BAD_INPUT
+    except click.UsageError as error:
+        return _complain(f"error: {error.format_message()}\n{_usage_hint(name, args)}", _BAD_INPUT)
+    except BadInput as error:
+        return _complain(str(error) if hasattr(error, "code") else f"error: {error}", _BAD_INPUT)
+    except KeyboardInterrupt:
+        return _complain("Stopped.", _INTERRUPTED)
+    except BrokenPipeError:
+        return _PIPE_CLOSED
+    except MemoryError:
+        return _complain(
+            "unknown: the machine ran out of memory. A lower --memory-limit keeps what was found.", 3
+        )
+    except Exception as error:
+        if os.environ.get("RULESLAWYER_DEBUG"):
+            raise
+        cause = error if isinstance(error, EngineFault) else repr(error)
+        return _complain(
+            f"This is a fault of ruleslawyer, not of the spec, and no verdict stands: {cause}", _OUR_FAULT
+        )
+
+
+def _usage_hint(name: str, args: Sequence[str]) -> str:
+    from ruleslawyer.errors import suggestion
+
+    return (name == "verify" and suggestion(args[0], _COMMANDS)) or f"See '{name} --help'."
+
+
+def _complain(message: str, status: int) -> int:
+    from ruleslawyer.reports.layout import joined
+
+    print(joined(message.split("\n")), file=sys.stderr)
+    return status
+
+
+def main() -> NoReturn:
+    # NumPy would start a thread for each core, for linear algebra that we never do.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    status = run(sys.argv[1:])
+    with suppress(OSError):
+        sys.stdout.flush()
+    # Tidying up gigabytes takes time, and after Ctrl-C a compiler thread may still be running.
+    os._exit(status)

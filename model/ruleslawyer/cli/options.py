@@ -1,0 +1,76 @@
+"""The options that the commands share, and how their values are read."""
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _settings(_: click.Context, __: click.Parameter, typed: tuple[str, ...]) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for one in typed:
+        name, _equals, value = (part.strip() for part in one.partition("="))
+        if not name or not value:
+            raise click.BadParameter(f"'{one}' is not of the form NAME=VALUE")
+        if settings.setdefault(name, value) != value:
+            raise click.BadParameter(f"{name} is set twice")
+    return settings
+
+
+def _size(_: click.Context, __: click.Parameter, typed: str | None) -> int | None:
+    if typed is None:
+        return None
+    if not (match := re.fullmatch(r"\s*(\d{1,15}(?:\.\d+)?)\s*(?:([kmgt])i?b?|b)\s*", typed.lower())):
+        raise click.BadParameter(f"'{typed}' is not a size with a unit, such as 500M or 2G")
+    return int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " "))
+
+
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    default="text",
+    help="How to print.",
+)
+
+_COMMON = [
+    click.argument("game"),
+    click.option(
+        "--players", type=int, metavar="N", help="How many play. Default: the game's smallest count."
+    ),
+    click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        metavar="NAME=VALUE",
+        callback=_settings,
+        help="Set a parameter or reading.",
+    ),
+    click.option("--without", multiple=True, metavar="ERRATUM", help="Leave an erratum out."),
+    click.option("--as-printed", is_flag=True, help="Leave every erratum out."),
+    click.option(
+        "--engine",
+        type=click.Choice(["auto", "explore", "z3", "interpreter"], case_sensitive=False),
+        default="auto",
+        help="Default: auto, the explorer and Z3 together.",
+    ),
+    click.option(
+        "--symmetry/--no-symmetry", default=True, help="Count positions that differ only by seats once."
+    ),
+    click.option("--threads", type=int, metavar="N", help="Default: one for each core."),
+    click.option("--turns", type=int, metavar="N", help="Search only this deep."),
+    click.option("--time-limit", type=float, metavar="SECONDS", help="Then answer unknown. Default: none."),
+    click.option(
+        "--memory-limit", metavar="SIZE", callback=_size, help="Such as 2G. Default: 75% of what is free."
+    ),
+    format_option,
+]
+
+
+def common_options(command: F) -> F:
+    for option in reversed(_COMMON):
+        command = option(command)
+    return command

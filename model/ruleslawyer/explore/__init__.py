@@ -1,0 +1,1 @@
+"""The native explorer: a step compiled by LLVM, and game-independent search kernels written for Numba."""

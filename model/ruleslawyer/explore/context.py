@@ -1,0 +1,11 @@
+"""The words that a compiled step shares with whoever calls it."""
+
+WANTED = 0  # which steps to take: FREE, TURNS or both
+LIMIT = 1  # the address at which there is no more room for records
+ENDS = 2  # paths from this state that ended or stopped
+DROPS = 3
+BLAME = 4  # the blame of the lines from the first decision so far, or below 0 once one escapes
+PATHS = 5  # counted by the kernels
+SLOTS = 8  # from here on: for each flag the last state that raised it, or the sum of each measure
+
+FREE, TURNS = 1, 2

@@ -1,0 +1,322 @@
+"""The inner loops of the search. They know no game: a step is the address of a compiled function.
+
+A table is an open-addressed set of states, in shards. A record is a state and one word of payload.
+Numba compiles these once; later runs load the machine code and do not import Numba at all.
+"""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from numba import njit
+
+from ruleslawyer.explore import context
+from ruleslawyer.explore import shapes as at
+from ruleslawyer.explore.intrinsics import (
+    call_step,
+    floats_at,
+    numbers_at,
+    prefetch,
+    read_shared,
+    shifted_down,
+    state_words,
+    take_ticket,
+    words_at,
+    wrapping_product,
+    write_shared,
+)
+
+F = TypeVar("F", bound=Callable[..., object])
+_AHEAD = 24  # one probe is a cache miss, and this many overlap
+
+
+def _inner(function: F) -> F:
+    return njit(forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(
+        function
+    )  # type: ignore[no-any-return]
+
+
+@_inner
+def _hash(state: int) -> int:
+    mixed = 0
+    for word in range(state_words()):
+        mixed = wrapping_product(mixed ^ words_at(state)[word], -0x61C8864680B583EB)
+        mixed ^= shifted_down(mixed, 32)
+    return int(wrapping_product(mixed, -0x40A7B892E31B1A47))
+
+
+@_inner
+def _shard(table: int, mixed: int) -> int:
+    return int(table + 8 * at.SHARD_ROW * shifted_down(mixed, 64 - at.SHARD_BITS))
+
+
+@_inner
+def _home(mixed: int, bits: int) -> int:
+    return int(shifted_down(mixed << at.SHARD_BITS, 64 - bits))
+
+
+@_inner
+def _same(a: int, b: int) -> bool:
+    differ = 0
+    for word in range(state_words()):
+        differ |= words_at(a)[word] ^ words_at(b)[word]
+    return differ == 0
+
+
+@_inner
+def _copy(source: int, target: int, words: int) -> None:
+    for word in range(words):
+        words_at(target)[word] = words_at(source)[word]
+
+
+@_inner
+def _probe(base: int, bits: int, stride: int, state: int, slot: int) -> int:
+    """The slot that holds the state, or the free one where it belongs."""
+    while not _same(base + slot * stride, state) and words_at(base + slot * stride)[0] != 0:
+        slot = (slot + 1) & ((1 << bits) - 1)
+    return slot
+
+
+@_inner
+def _successors(step: int, state: int, payload: int, out: int, shared: int) -> int:
+    words_at(shared)[context.ENDS] = 0
+    words_at(shared)[context.DROPS] = 0
+    return int(call_step(step, state, payload, out, shared))
+
+
+def expand(job_at: int, scratch: int, scratch_end: int) -> int:
+    """Takes parts of the round until none is left, and sorts their successors into a bucket a shard."""
+    job, record = words_at(job_at), 8 * (state_words() + 1)
+    room, states = job[at.BUCKET_WORDS] * 8, job[at.LAST] - job[at.FIRST]
+    while True:
+        part = take_ticket(job_at + 8 * at.TICKET)
+        if part >= at.PARTS:
+            return 0
+        shared = job[at.CONTEXTS] + 8 * part * job[at.CONTEXT_WORDS]
+        words_at(shared)[context.LIMIT] = scratch_end
+        fills, buckets = (
+            words_at(job[at.FILLS] + 8 * part * at.SHARDS),
+            job[at.BUCKETS] + part * at.SHARDS * room,
+        )
+        step, source, payloads = job[at.STEP], job[at.STATES], job[at.PAYLOADS]
+        for index in range(
+            job[at.FIRST] + states * part // at.PARTS, job[at.FIRST] + states * (part + 1) // at.PARTS
+        ):
+            payload = words_at(payloads)[index] if payloads else index
+            end = _successors(step, source + 8 * index * state_words(), payload, scratch, shared)
+            if end == 0:
+                job[at.TROUBLE] = at.TOO_MANY_PATHS
+                return 0
+            words_at(shared)[context.PATHS] += (end - scratch) // record + words_at(shared)[context.ENDS]
+            for found in range(scratch, end, record):
+                shard = shifted_down(_hash(found), 64 - at.SHARD_BITS)
+                if fills[shard] + record > room:
+                    job[at.TROUBLE] = at.BUCKET_FULL
+                    return 0
+                _copy(found, buckets + shard * room + fills[shard], state_words() + 1)
+                fills[shard] += record
+
+
+@_inner
+def _absorb_bucket(shard_at: int, start: int, end: int, weighing: bool) -> int:
+    """Puts records into a shard. Without weighing, the new ones are left at the front of the bucket."""
+    shard, record = words_at(shard_at), 8 * (state_words() + 1)
+    base, bits, stride = shard[at.BASE], shard[at.BITS], 8 * (state_words() + weighing)
+    kept = start
+    for found in range(start, min(end, start + _AHEAD * record), record):
+        prefetch(base + stride * _home(_hash(found), bits))
+    for found in range(start, end, record):
+        if found + _AHEAD * record < end:
+            prefetch(base + stride * _home(_hash(found + _AHEAD * record), bits))
+        place = base + stride * _probe(base, bits, stride, found, _home(_hash(found), bits))
+        if words_at(place)[0] == 0:
+            _copy(found, place, state_words())
+            if not weighing:
+                _copy(found, kept, state_words() + 1)
+            kept += record
+        if weighing:
+            floats_at(place)[state_words()] += floats_at(found)[state_words()]
+    shard[at.COUNT] += (kept - start) // record
+    return kept - start
+
+
+def absorb(job_at: int, table: int, weighing: int) -> int:
+    """Takes shards until none is left. Each gets its records in the order of the states they came from."""
+    job = words_at(job_at)
+    room, fills = job[at.BUCKET_WORDS] * 8, words_at(job[at.FILLS])
+    while True:
+        shard = take_ticket(job_at + 8 * at.TICKET)
+        if shard >= at.SHARDS:
+            return 0
+        for part in range(at.PARTS):
+            bucket, row = part * at.SHARDS + shard, table + 8 * at.SHARD_ROW * shard
+            start = job[at.BUCKETS] + bucket * room
+            if weighing:
+                fills[bucket] = _absorb_bucket(row, start, start + fills[bucket], True)
+            else:
+                fills[bucket] = _absorb_bucket(row, start, start + fills[bucket], False)
+
+
+def gather(job_at: int, states: int, parents: int) -> int:
+    """Lists the new states of a round."""
+    job, record, listed = words_at(job_at), 8 * (state_words() + 1), 0
+    for bucket in range(at.PARTS * at.SHARDS):
+        start = job[at.BUCKETS] + bucket * job[at.BUCKET_WORDS] * 8
+        for found in range(start, start + words_at(job[at.FILLS])[bucket], record):
+            _copy(found, states + 8 * listed * state_words(), state_words())
+            numbers_at(parents)[listed] = words_at(found)[state_words()]
+            listed += 1
+    return listed
+
+
+def rehash(old: int, slots: int, shard_at: int, weighing: int) -> int:
+    shard, stride = words_at(shard_at), 8 * (state_words() + weighing)
+    base, bits = shard[at.BASE], shard[at.BITS]
+    for slot in range(slots):
+        found = old + slot * stride
+        if words_at(found)[0] != 0:
+            place = base + stride * _probe(base, bits, stride, found, _home(_hash(found), bits))
+            _copy(found, place, state_words())
+            if weighing:
+                words_at(place)[state_words()] = words_at(found)[state_words()]
+    return 0
+
+
+def drain(shard_at: int, states: int, chances: int) -> int:
+    """Lists the states of a weighing shard with their chances, and empties it."""
+    shard, stride, listed = words_at(shard_at), 8 * (state_words() + 1), 0
+    for found in range(shard[at.BASE], shard[at.BASE] + (stride << shard[at.BITS]), stride):
+        if words_at(found)[0] != 0:
+            _copy(found, states + 8 * listed * state_words(), state_words())
+            words_at(chances)[listed] = words_at(found)[state_words()]
+            words_at(found)[0] = words_at(found)[state_words()] = 0
+            listed += 1
+    shard[at.COUNT] = 0
+    return listed
+
+
+@_inner
+def _mark_of(table: int, state: int) -> int:
+    """The address of the mark of a state that is in the table."""
+    mixed = _hash(state)
+    shard = words_at(_shard(table, mixed))
+    slot = _probe(shard[at.BASE], shard[at.BITS], 8 * state_words(), state, _home(mixed, shard[at.BITS]))
+    return int(shard[at.MARKS] + 4 * slot)
+
+
+def read_marks(table: int, states: int, count: int, marks: int) -> int:
+    for index in range(count):
+        words_at(marks)[index] = read_shared(_mark_of(table, states + 8 * index * state_words()))
+    return 0
+
+
+@_inner
+def _head(walk_at: int, mark: int) -> int:
+    spread = shifted_down(wrapping_product(mark, -0x61C8864680B583EB), 64 - at.HEAD_BITS)
+    return int(words_at(walk_at)[at.W_HEADS] + 8 * spread)
+
+
+@_inner
+def _merged(summary: int, mark: int) -> int:
+    longest = max(summary, mark) >> at.LENGTH_SHIFT << at.LENGTH_SHIFT
+    return longest | (summary & (at.CAN_END | at.ENDLESS | at.ON_LOOP)) | (mark & (at.CAN_END | at.ENDLESS))
+
+
+@_inner
+def _enter(walk_at: int, table: int, edge: int) -> bool:
+    """Opens the state of the top edge, and stacks an edge for each successor that is not done."""
+    walk, record = words_at(walk_at), 8 * (state_words() + 1)
+    scratch, shared = walk[at.W_SCRATCH], walk[at.W_CONTEXT]
+    end = _successors(walk[at.W_STEP], edge, 0, scratch, shared)
+    top = edge + record
+    if (
+        top + end - scratch > walk[at.W_EDGES] + walk[at.W_EDGE_ROOM]
+        or walk[at.W_OPEN_TOP] == walk[at.W_DEPTH_ROOM]
+    ):
+        return False
+    for found in range(scratch, end, record):
+        mixed = _hash(found)
+        shard = words_at(_shard(table, mixed))
+        prefetch(shard[at.BASE] + 8 * state_words() * _home(mixed, shard[at.BITS]))
+        prefetch(shard[at.MARKS] + 4 * _home(mixed, shard[at.BITS]))
+    summary = at.CAN_END if words_at(shared)[context.ENDS] else 0
+    for offset in range(0, end - scratch, record):
+        found = end - record - offset if walk[at.W_BACKWARDS] else scratch + offset
+        mark = _mark_of(table, found)
+        value = read_shared(mark)
+        if value:
+            summary = _merged(summary, value)
+        else:
+            _copy(found, top, state_words())
+            words_at(top)[state_words()] = mark
+            top += record
+    own, place = words_at(edge)[state_words()], walk[at.W_OPEN_TOP]
+    entry, head = words_at(walk[at.W_OPEN] + 8 * at.OPEN_WORDS * place), words_at(_head(walk_at, own))
+    entry[0], entry[1], head[0] = own, head[0], place + 1
+    frame = words_at(walk[at.W_FRAMES] + 8 * at.FRAME_WORDS * walk[at.W_DEPTH])
+    frame[0], frame[1], frame[2], frame[3] = edge - walk[at.W_EDGES], place, place, summary
+    walk[at.W_OPEN_TOP], walk[at.W_EDGE_TOP] = place + 1, top - walk[at.W_EDGES]
+    walk[at.W_DEPTH] += 1
+    return True
+
+
+@_inner
+def _leave(walk_at: int) -> None:
+    """The top frame has no edges left. If it is the root of a component, that is now done."""
+    walk = words_at(walk_at)
+    walk[at.W_DEPTH] -= 1
+    frame_at = walk[at.W_FRAMES] + 8 * at.FRAME_WORDS * walk[at.W_DEPTH]
+    frame = words_at(frame_at)
+    place, lowest, summary = frame[1], frame[2], frame[3]
+    if lowest < place:
+        parent = words_at(frame_at - 8 * at.FRAME_WORDS)
+        parent[2], parent[3] = min(parent[2], lowest), _merged(parent[3], summary)
+        return
+    step = words_at(walk[at.W_EDGES] + frame[0])[0] & walk[at.W_STEP_MASK]
+    value = (summary | at.DONE) + (words_at(walk[at.W_TURN_STEPS])[step] << at.LENGTH_SHIFT)
+    walk[at.W_DOOMED] |= not summary & at.CAN_END
+    for member in range(walk[at.W_OPEN_TOP] - 1, place - 1, -1):
+        entry = words_at(walk[at.W_OPEN] + 8 * at.OPEN_WORDS * member)
+        write_shared(entry[0], value)
+        words_at(_head(walk_at, entry[0]))[0] = entry[1]
+    walk[at.W_OPEN_TOP] = place
+
+
+def walk_on(walk_at: int, table: int, visits: int) -> int:
+    """Tarjan's walk over a complete table, for so many more states. It marks each state when it is done.
+
+    A frame is: its own edge, its place among the open states, the lowest place that it reaches, and a
+    summary of its successors. Several walks can share the marks, as long as none meets a loop.
+    """
+    walk, record = words_at(walk_at), 8 * (state_words() + 1)
+    while True:
+        edge = walk[at.W_EDGES] + walk[at.W_EDGE_TOP] - record
+        frame = words_at(walk[at.W_FRAMES] + 8 * at.FRAME_WORDS * (walk[at.W_DEPTH] - 1))
+        if walk[at.W_DEPTH] and frame[0] == edge - walk[at.W_EDGES]:
+            _leave(walk_at)
+            if walk[at.W_DEPTH] == 0:
+                return at.WALK_DONE
+            continue
+        mark = words_at(edge)[state_words()] or _mark_of(table, edge)
+        words_at(edge)[state_words()] = mark
+        value = read_shared(mark)
+        if value:
+            if walk[at.W_DEPTH] == 0:
+                return at.WALK_DONE
+            frame[3] = _merged(frame[3], value)
+            walk[at.W_EDGE_TOP] -= record
+            continue
+        link = words_at(_head(walk_at, mark))[0]
+        while link and words_at(walk[at.W_OPEN])[at.OPEN_WORDS * (link - 1)] != mark:
+            link = words_at(walk[at.W_OPEN])[at.OPEN_WORDS * (link - 1) + 1]
+        if link:
+            if not walk[at.W_MAY_LOOP]:
+                return at.WALK_MET_LOOP
+            frame[2], frame[3] = min(frame[2], link - 1), frame[3] | at.ENDLESS | at.ON_LOOP
+            walk[at.W_EDGE_TOP] -= record
+        elif visits == 0:
+            return at.WALK_PAUSED
+        elif _enter(walk_at, table, edge):
+            visits -= 1
+            walk[at.W_VISITS] += 1
+        else:
+            return at.WALK_NEEDS_ROOM

@@ -1,0 +1,158 @@
+"""Compiled code as Python sees it: the kernels for one size of state, and a game's step."""
+
+import ctypes
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import llvmlite.binding
+import numpy as np
+
+from ruleslawyer.budget import Budget
+from ruleslawyer.errors import BadInput, EngineFault
+from ruleslawyer.explore import context, jit
+from ruleslawyer.explore.layout import Words
+from ruleslawyer.explore.variants import Searching, Tracing, Weighing
+from ruleslawyer.ir.program import MOST_SUCCESSORS
+
+_KERNELS = {"expand": 3, "absorb": 3, "gather": 3, "rehash": 4, "drain": 3, "read_marks": 4, "walk_on": 3}
+_WORD = ctypes.c_int64
+
+C = TypeVar("C", Searching, Weighing, Tracing)
+T = TypeVar("T")
+
+
+def address(array: np.ndarray) -> int:
+    return int(array.ctypes.data)
+
+
+def too_many_paths() -> BadInput:
+    return BadInput(
+        f"one step can go more than {MOST_SUCCESSORS:,} ways from one position. Split it into several."
+    )
+
+
+def _kernel_assembly() -> bytes:
+    import numba
+
+    from ruleslawyer.explore import kernels
+
+    # Numba insists on linking what it compiles, though we take only the assembly.
+    llvmlite.binding.add_symbol("state_words", 1)
+    module = jit.parse("")
+    entries = {}
+    for name, arity in _KERNELS.items():
+        signature = numba.int64(*[numba.int64] * arity)
+        compiled = numba.cfunc(signature, error_model="numpy")(getattr(kernels, name))
+        entries[compiled.native_name] = name
+        module.link_in(jit.parse(compiled.inspect_llvm(), beside=module))
+    for symbol in (*module.functions, *module.global_variables):
+        if symbol.name in entries:
+            symbol.name = entries[symbol.name]
+        elif not symbol.is_declaration:
+            symbol.linkage = "internal"
+    return str(module).encode()
+
+
+class Kernels:
+    def __init__(self, words: int, budget: Budget) -> None:
+        here = Path(__file__).parent
+        source = "".join(
+            (here / f"{name}.py").read_text("utf-8")
+            for name in ("kernels", "intrinsics", "shapes", "context", "native", "jit")
+        )
+
+        def for_this_size() -> bytes:
+            module = jit.parse(jit.cached(source, _kernel_assembly).decode())
+            module.link_in(
+                jit.parse(f"define i64 @state_words() alwaysinline {{ ret i64 {words} }}", beside=module)
+            )
+            code = jit.object_code(module, 3)
+            outside = [
+                one.name
+                for one in module.functions
+                if one.is_declaration and not one.name.startswith("llvm.")
+            ]
+            if outside:
+                raise EngineFault(f"the kernels need Numba's runtime: {outside}")
+            return code
+
+        doing = "Compiling the search (only this once)"
+        with budget.unlimited():
+            self._library = jit.Library(
+                jit.cached(f"{words} {source}", lambda: budget.wait_for(doing, for_this_size))
+            )
+        self._functions = {
+            name: ctypes.CFUNCTYPE(_WORD, *[_WORD] * arity)(self._library.address(name))
+            for name, arity in _KERNELS.items()
+        }
+
+    def __getattr__(self, name: str) -> Callable[..., int]:
+        return self._functions[name]
+
+
+class NativeStep(Generic[C]):
+    def __init__(self, compiler: C, budget: Budget) -> None:
+        self.compiler: C = compiler
+        self.layout, self.program = compiler.layout, compiler.program
+        assembly, effort = compiler.assembly(), 1 if isinstance(compiler, Tracing) else 2
+
+        def compile_it() -> bytes:
+            return budget.wait_for(
+                "Compiling the rules", lambda: jit.object_code(jit.parse(assembly), effort)
+            )
+
+        self._library = jit.Library(jit.cached(f"{effort} {assembly}", compile_it))
+        self.address = self._library.address("step")
+        self._step = ctypes.CFUNCTYPE(_WORD, _WORD, _WORD, _WORD, _WORD)(self.address)
+        self._reduce = ctypes.CFUNCTYPE(None, _WORD, _WORD)(self._library.address("reduce"))
+        self._shared, self._out = self.new_context(), self.new_scratch(1024)
+
+    def new_context(self, rows: int = 1) -> Words:
+        # Rows are whole cache lines apart, since each thread writes to its own.
+        shared = np.zeros((rows, (context.SLOTS + self.compiler.slots) // 8 * 8 + 24), np.int64)
+        shared[:, context.WANTED] = context.FREE | context.TURNS
+        return shared
+
+    def new_scratch(self, records: int = MOST_SUCCESSORS) -> Words:
+        """Room for the records from one state. Pages that are never touched cost nothing."""
+        return np.empty((records, self.compiler.record_words), np.int64)
+
+    def records(self, state: Words) -> Words:
+        state, shared = np.ascontiguousarray(state), self._shared[0]
+        while True:
+            shared[context.LIMIT] = address(self._out) + self._out.nbytes
+            shared[context.ENDS] = shared[context.DROPS] = 0
+            if end := self._step(address(state), 0, address(self._out), address(shared)):
+                return self._out[: (end - address(self._out)) // self._out.strides[0]].copy()
+            if len(self._out) == MOST_SUCCESSORS:
+                raise too_many_paths()
+            self._out = self.new_scratch(min(MOST_SUCCESSORS, 32 * len(self._out)))
+
+    def reduce(self, states: Words, anchors: Words) -> None:
+        start, stride = address(states), states.strides[0]
+        for at, anchor in enumerate(anchors.tolist()):
+            self._reduce(start + at * stride, anchor)
+
+
+class Crew:
+    """Threads that run the same native call at once. The calls release Python's lock."""
+
+    def __init__(self, threads: int) -> None:
+        self.size = threads
+        self._pool = ThreadPoolExecutor(max(1, threads - 1))
+
+    def run(self, work: Callable[[int], T], members: int | None = None) -> list[T]:
+        others = [
+            self._pool.submit(work, member) for member in range(1, min(self.size, members or self.size))
+        ]
+        try:
+            first = work(0)
+        finally:
+            # Even on Ctrl-C, nobody may be left writing to memory that is about to be freed.
+            results = [other.result() for other in others]
+        return [first, *results]
+
+    def close(self) -> None:
+        self._pool.shutdown()

@@ -1,0 +1,27 @@
+"""The shapes of the arrays that Python and the kernels share."""
+
+SHARD_BITS = 4
+SHARDS = 1 << SHARD_BITS  # fixed, like PARTS, so that results do not depend on the number of threads
+PARTS = 16
+
+# A row for each shard of a table
+BASE, BITS, COUNT, MARKS, SHARD_ROW = 0, 1, 2, 3, 8
+
+# One round of expansion
+(
+    TICKET, STEP, STATES, PAYLOADS, FIRST, LAST, CONTEXTS, CONTEXT_WORDS,
+    BUCKETS, BUCKET_WORDS, FILLS, TROUBLE, ROUND_ROW,
+) = range(13)  # fmt: skip
+BUCKET_FULL, TOO_MANY_PATHS = 1, 2
+
+# One depth-first walk
+(
+    W_STEP, W_CONTEXT, W_SCRATCH, W_TURN_STEPS, W_STEP_MASK, W_BACKWARDS, W_MAY_LOOP,
+    W_EDGES, W_EDGE_ROOM, W_EDGE_TOP, W_FRAMES, W_OPEN, W_DEPTH_ROOM, W_DEPTH, W_OPEN_TOP, W_HEADS,
+    W_VISITS, W_DOOMED, WALK_ROW,
+) = range(19)  # fmt: skip
+FRAME_WORDS, OPEN_WORDS, HEAD_BITS = 4, 2, 16
+WALK_DONE, WALK_PAUSED, WALK_NEEDS_ROOM, WALK_MET_LOOP = range(4)
+
+# What a walk leaves in each state's mark. Above these bits: the most turns that play can still take.
+DONE, CAN_END, ENDLESS, ON_LOOP, LENGTH_SHIFT = 1, 2, 4, 8, 4

@@ -1,0 +1,140 @@
+"""The exact set of states seen, and the rounds in which states are expanded into it."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from ruleslawyer.budget import Budget
+from ruleslawyer.explore import context
+from ruleslawyer.explore import shapes as at
+from ruleslawyer.explore.layout import Words
+from ruleslawyer.explore.native import Crew, Kernels, NativeStep, address, too_many_paths
+from ruleslawyer.explore.variants import Searching, Weighing
+
+_FIRST_BITS = 6
+_FULLEST = 0.7
+_PATHS_A_ROUND = 600_000  # few enough that the buckets stay in the cache, and that Ctrl-C is heard
+_PATHS_FOR_A_CREW = 8_000  # below this, waking a thread costs more than it saves
+
+
+class Table:
+    """With `weighing`, each state has a chance beside it."""
+
+    def __init__(self, step: NativeStep[Searching] | NativeStep[Weighing], budget: Budget) -> None:
+        self.step, self._budget = step, budget
+        self.words, self._weighing = step.layout.words, isinstance(step.compiler, Weighing)
+        self.kernels, self.crew = Kernels(self.words, budget), Crew(min(budget.threads, at.PARTS))
+        self.rows = np.zeros((at.SHARDS, at.SHARD_ROW), np.int64)
+        self._shards = [self._new_shard(shard, _FIRST_BITS) for shard in range(at.SHARDS)]
+        self.scratch = [step.new_scratch() for _ in range(self.crew.size)]
+        self.contexts = step.new_context(at.PARTS)
+        self._job = np.zeros(at.ROUND_ROW, np.int64)
+        self._fills = np.zeros((at.PARTS, at.SHARDS), np.int64)
+        self._buckets = np.empty((at.PARTS * at.SHARDS, 0), np.int64)
+        self._grow_buckets()
+        self.paths = 0
+
+    def __len__(self) -> int:
+        return int(self.rows[:, at.COUNT].sum())
+
+    def _new_shard(self, shard: int, bits: int) -> Words:
+        slots = np.zeros((1 << bits, self.words + self._weighing), np.int64)
+        self.rows[shard, [at.BASE, at.BITS]] = address(slots), bits
+        return slots
+
+    def _grow_buckets(self) -> None:
+        # An odd number of cache lines, or the ends of the buckets would all compete for the same ones.
+        words = 4 * self._buckets.shape[1] + 8 * 21
+        self._budget.reserve(8 * words * len(self._buckets))
+        self._buckets = np.empty((len(self._buckets), words), np.int64)
+
+    def rounds(
+        self, states: Callable[[], Words], first: int, last: int, wanted: int, chances: Words | None = None
+    ) -> Iterator[int]:
+        """Expands the states into the table. Pauses after each round with the number of new states.
+
+        Until the next round, `contexts` holds what the step wrote there, and `gather` lists the new states.
+        """
+        size = 2 * at.PARTS
+        while first < last:
+            end = min(last, first + size)
+            paths = self._expand(states(), first, end, wanted, chances)
+            before = len(self)
+            self._make_room()
+            self._together(
+                lambda _: self.kernels.absorb(address(self._job), address(self.rows), self._weighing), paths
+            )
+            self.paths += paths
+            yield len(self) - before
+            size = max(1, min(4 * size, 1 << 18, (end - first) * _PATHS_A_ROUND // (paths + 1)))
+            first = end
+
+    def _together(self, work: Callable[[int], int], paths: int) -> None:
+        self._job[at.TICKET] = 0
+        self.crew.run(work, 1 if paths < _PATHS_FOR_A_CREW else None)
+
+    def _expand(self, states: Words, first: int, last: int, wanted: int, chances: Words | None) -> int:
+        job = self._job
+
+        def work(member: int) -> int:
+            scratch = self.scratch[member]
+            return self.kernels.expand(address(job), address(scratch), address(scratch) + scratch.nbytes)
+
+        while True:
+            self._fills.fill(0)
+            self.contexts[:, context.SLOTS :] = 0 if self._weighing else -1
+            self.contexts[:, context.WANTED], self.contexts[:, context.PATHS] = wanted, 0
+            job[at.STEP :] = (
+                self.step.address, address(states), 0 if chances is None else address(chances), first, last,
+                address(self.contexts), self.contexts.shape[1],
+                address(self._buckets), self._buckets.shape[1], address(self._fills), 0,
+            )  # fmt: skip
+            self._together(work, 16 * (last - first))
+            if job[at.TROUBLE] == at.TOO_MANY_PATHS:
+                raise too_many_paths()
+            if not job[at.TROUBLE]:
+                return int(self.contexts[:, context.PATHS].sum())
+            self._grow_buckets()
+
+    def _make_room(self) -> None:
+        needed = self.rows[:, at.COUNT] + self._fills.sum(axis=0) // (8 * (self.words + 1))
+        crowded = np.flatnonzero(needed > _FULLEST * (1 << self.rows[:, at.BITS])).tolist()
+        # A few shards at a time, so that the old and the new table never stand side by side.
+        for start in range(0, len(crowded), self.crew.size):
+            batch = crowded[start : start + self.crew.size]
+            bits = [int(needed[shard] / _FULLEST).bit_length() for shard in batch]
+            self._budget.tick(lambda: "Making room")
+            self._budget.reserve(sum(8 * (self.words + self._weighing) << size for size in bits))
+
+            def move(member: int, batch: list[int] = batch, bits: list[int] = bits) -> None:
+                shard = batch[member]
+                old, self._shards[shard] = self._shards[shard], self._new_shard(shard, bits[member])
+                self.kernels.rehash(address(old), len(old), address(self.rows[shard]), self._weighing)
+
+            self.crew.run(move, len(batch))
+
+    def gather(self, states: Words, parents: np.ndarray) -> None:
+        self.kernels.gather(address(self._job), address(states), address(parents))
+
+    def drain(self) -> tuple[Words, Words]:
+        """Empties a weighing table into its states and their chances, the latter as raw words."""
+        self._budget.reserve(8 * (self.words + 1) * len(self))
+        states, chances = np.empty((len(self), self.words), np.int64), np.empty(len(self), np.int64)
+        starts = [0, *self.rows[:, at.COUNT].cumsum().tolist()]
+        members = self.crew.size if len(self) > _PATHS_FOR_A_CREW else 1
+
+        def work(member: int) -> None:
+            for shard in range(member, at.SHARDS, members):
+                if starts[shard] < starts[shard + 1]:
+                    targets = (
+                        address(states) + 8 * self.words * starts[shard],
+                        address(chances) + 8 * starts[shard],
+                    )
+                    self.kernels.drain(address(self.rows[shard]), *targets)
+
+        self.crew.run(work, members)
+        return states, chances
+
+    def close(self) -> None:
+        self.crew.close()
+        self._shards, self.scratch = [], []

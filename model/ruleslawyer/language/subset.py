@@ -1,0 +1,125 @@
+"""Refuses Python that is not part of the language, also in code that no setting reaches."""
+
+import ast
+import builtins
+from collections.abc import Collection, Iterator
+
+from ruleslawyer.errors import SpecError, suggestion
+from ruleslawyer.language.source import Source
+
+LIBRARY = "ruleslawyer.language"
+
+_ALLOWED = (
+    ast.Module, ast.ImportFrom, ast.alias, ast.ClassDef, ast.FunctionDef, ast.arguments, ast.arg, ast.Return,
+    ast.Assign, ast.AnnAssign, ast.AugAssign, ast.For, ast.If, ast.Expr, ast.Pass, ast.Break, ast.Continue,
+    ast.BoolOp, ast.BinOp, ast.UnaryOp, ast.Lambda, ast.IfExp, ast.Dict, ast.ListComp, ast.GeneratorExp,
+    ast.Compare, ast.Call, ast.JoinedStr, ast.FormattedValue, ast.Constant, ast.Attribute, ast.Subscript,
+    ast.Name, ast.List, ast.Tuple, ast.Slice, ast.Starred, ast.keyword, ast.comprehension,
+    ast.expr_context, ast.boolop, ast.cmpop, ast.operator, ast.USub, ast.UAdd, ast.Not,
+)  # fmt: skip
+_REFUSED: dict[type[ast.AST], tuple[str, str]] = {
+    ast.While: ("'while'", "Steps repeat by themselves. Inside one, use 'for' over a range."),
+    ast.Global: ("'global'", "Keep what changes in a field of a Table or a Seat."),
+    ast.Try: ("'try'", ""),
+    ast.With: ("'with'", ""),
+    ast.Raise: ("'raise'", "Holes are found from the rules; a spec does not declare them."),
+    ast.Assert: ("'assert'", "Write it as a claim."),
+    ast.Match: ("'match'", "Use 'if' and 'elif'."),
+    ast.Delete: ("'del'", ""),
+    ast.NamedExpr: ("':='", "Give the name a line of its own."),
+    ast.Set: ("a set in braces", "Use a tuple: (a, b)."),
+    ast.SetComp: ("a set in braces", "Use square brackets."),
+    ast.DictComp: ("a dict comprehension", "Write a function instead."),
+    ast.Invert: ("'~'", "Use 'not'."),
+}
+
+
+def check_forms(source: Source, modules: Collection[str]) -> None:
+    """`modules` are the names that the file may import from."""
+    for node in _in_order(source.tree):
+        if problem := _problem(node, modules):
+            problem.place = problem.place or source.place(node)
+            raise problem
+
+
+def check_names(source: Source, given: Collection[str], importable: Collection[str]) -> None:
+    module_names = {*given, *(name for stmt in source.tree.body for name in _defined(stmt))}
+    for stmt in source.tree.body:
+        known = module_names | {name for node in ast.walk(stmt) for name in _bound(node)}
+        for node in _in_order(stmt):
+            if isinstance(node, ast.Name) and node.id not in known:
+                raise _unknown_name(source, node, known, importable)
+
+
+def _in_order(tree: ast.AST) -> Iterator[ast.AST]:
+    located = (node for node in ast.walk(tree) if hasattr(node, "lineno"))
+    return iter(
+        sorted(located, key=lambda node: (getattr(node, "lineno", 0), getattr(node, "col_offset", 0)))
+    )
+
+
+def _problem(node: ast.AST, modules: Collection[str]) -> SpecError | None:
+    if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and node.module not in modules):
+        name = node.names[0].name if isinstance(node, ast.Import) else node.module or "."
+        hint = f"It is read and never run. Its words come by 'from {LIBRARY} import ...'."
+        return SpecError("E104", f"a spec cannot import '{name}'", hint)
+    for part in (node, getattr(node, "op", node)):
+        if not isinstance(part, _ALLOWED):
+            what, hint = _REFUSED.get(type(part), (f"Python's {type(part).__name__}", ""))
+            return SpecError("E103", f"{what} is not part of the spec language", hint)
+    if what := _refused_form(node):
+        return SpecError("E103", f"{what} is not part of the spec language")
+    if isinstance(node, ast.Constant) and isinstance(node.value, int) and node.value >= 2**63:
+        return SpecError("E403", "this number does not fit in 64 bits")
+    return None
+
+
+def _refused_form(node: ast.AST) -> str:
+    match node:
+        case ast.Constant(value=float() | complex() | bytes()):
+            return "a constant that is not a whole number or text"
+        case ast.Attribute(attr=name) if name.startswith("__"):
+            return f"'{name}'"
+        case ast.FunctionDef(args=args) | ast.Lambda(args=args) if args.vararg or args.kwarg:
+            return "'*' among a function's arguments"
+        case ast.keyword(arg=None):
+            return "'**'"
+        case ast.Dict(keys=keys) if None in keys:
+            return "'**'"
+        case ast.For(orelse=[_, *_]):
+            return "'else' after 'for'"
+        case ast.FormattedValue() if node.format_spec or node.conversion != -1:
+            return "a format inside braces"
+        case ast.alias(name="*"):
+            return "'import *'"
+    return ""
+
+
+def _defined(stmt: ast.stmt) -> Iterator[str]:
+    if isinstance(stmt, ast.FunctionDef | ast.ClassDef):
+        yield stmt.name
+    else:
+        yield from (name for node in ast.walk(stmt) for name in _bound(node))
+
+
+def _bound(node: ast.AST) -> Iterator[str]:
+    match node:
+        case ast.Name(ctx=ast.Store()):
+            yield node.id
+        case ast.arg():
+            yield node.arg
+        case ast.alias():
+            yield node.asname or node.name
+        case ast.FunctionDef():
+            yield node.name
+
+
+def _unknown_name(source: Source, node: ast.Name, known: set[str], importable: Collection[str]) -> SpecError:
+    if node.id in importable:
+        hint = f"Add it to 'from {LIBRARY} import ...'."
+    elif hasattr(builtins, node.id):
+        message = f"Python's '{node.id}' is not part of the spec language"
+        return SpecError("E103", message, "A spec is read and never run.", source.place(node))
+    else:
+        hint = suggestion(node.id, known)
+    return SpecError("E201", f"nothing is called '{node.id}'", hint, source.place(node))

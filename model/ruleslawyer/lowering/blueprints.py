@@ -1,0 +1,199 @@
+"""How fields are declared: count(), status(), pile(), hand(), hidden() and plain starting values."""
+
+from dataclasses import dataclass, replace
+from math import prod
+
+from ruleslawyer.errors import SpecError
+from ruleslawyer.ir import expr as ex
+from ruleslawyer.ir.expr import Expr
+from ruleslawyer.ir.program import MOST_STATE_BITS
+from ruleslawyer.lowering.classes import Annotation, Body, KindClass, Member, RecordClass, read_annotation
+from ruleslawyer.lowering.context import Context
+from ruleslawyer.lowering.expressions import evaluate
+from ruleslawyer.lowering.fields import Field, new_field, write
+from ruleslawyer.lowering.holes import as_number
+from ruleslawyer.lowering.library import builtin
+from ruleslawyer.lowering.operators import all_there
+from ruleslawyer.lowering.piles import ordered_part
+from ruleslawyer.lowering.state import SeatClass, store
+from ruleslawyer.lowering.values import (
+    BOOL,
+    INT,
+    NONE,
+    Seq,
+    Sort,
+    Value,
+    boolean,
+    check_length,
+    fixed_number,
+    mismatch,
+    number,
+)
+
+
+@dataclass
+class Blueprint(Value):
+    role: str
+    start: Value
+    limits: tuple[Expr, Expr] | None = None
+    is_hidden: bool = False
+    until: Value | None = None
+    full: bool = False
+
+    def describe(self) -> str:
+        return "the declaration of a field"
+
+
+@builtin()
+def count(ctx: Context, *, upto: Value, start: Value | None = None, least: Value | None = None) -> Value:
+    low, high = as_number(ctx, least) if least else ex.ZERO, as_number(ctx, upto)
+    if high.high < low.low:
+        raise SpecError("E305", f"this count can be nothing at all: from {low.low} up to {high.high}")
+    return Blueprint("plain", start or number(low), (low, high))
+
+
+@builtin()
+def status(ctx: Context, *, until: Value | None = None) -> Value:
+    if until and not (isinstance(until, RecordClass) and until.base == "Event" and "player" in until.fields):
+        raise mismatch("the class of an Event that has a 'player'", until)
+    return Blueprint("status", boolean(False), until=until)
+
+
+@builtin()
+def pile(ctx: Context, *, full: Value = NONE, face_up: Value = NONE) -> Value:
+    is_full, is_open = (option.truth(ctx) == ex.TRUE for option in (full, face_up))
+    return Blueprint("pile", NONE, is_hidden=not is_open, full=is_full)
+
+
+@builtin()
+def hand(ctx: Context, *, face_up: Value = NONE) -> Value:
+    return Blueprint("hand", NONE, is_hidden=face_up.truth(ctx) != ex.TRUE)
+
+
+@builtin()
+def hidden(ctx: Context, start: Value, /) -> Value:
+    if isinstance(start, Seq):
+        return Seq([entry._replace(value=hidden(ctx, entry.value)) for entry in start.entries], start.order)
+    return replace(_blueprint(start), is_hidden=True)
+
+
+def _blueprint(value: Value) -> Blueprint:
+    return value if isinstance(value, Blueprint) else Blueprint("plain", value)
+
+
+def lay_out(ctx: Context) -> None:
+    """Makes the spec's fields, and emits the code that gives them their starting values."""
+    spec = ctx.spec
+    for owner in [*spec.tables, *([spec.seat] if spec.seat else [])]:
+        for name, member in owner.body.members.items():
+            ctx.at = (owner.body.scope.source, member.node)
+            try:
+                made, cells = _field(ctx, f"{owner.name}.{name}", owner.body, member, owner is spec.seat)
+                ctx.fields[owner, name] = made
+                check_state_size(ctx)
+                for seat in range(ctx.players if made.var.per_seat else 1):
+                    _start(ctx, made, ex.const(seat), cells)
+            except SpecError as error:
+                error.place = error.place or ctx.place
+                raise
+
+
+def check_state_size(ctx: Context) -> None:
+    variables = [made.var for made in ctx.fields.values()]
+    bits = sum((var.high_at(at) - var.low).bit_length() for var in variables for at in range(var.size))
+    if bits > MOST_STATE_BITS:
+        raise SpecError("E406", f"a position takes {bits:,} bits, and the limit is {MOST_STATE_BITS:,}")
+
+
+def _field(
+    ctx: Context, name: str, body: Body, member: Member, per_seat: bool
+) -> tuple[Field, list[Blueprint]]:
+    annotation = read_annotation(body.scope, member.annotation)
+    sort = annotation.leaf
+    if not isinstance(sort, Sort):
+        hint = "Use int, bool, a Kind or the Seat, with '| None', or in list[...], Pile[...] or Hand[...]."
+        raise SpecError("E305", "a field cannot have this type", hint)
+    if not member.default:
+        raise SpecError(
+            "E305", "this field needs a starting value", "Such as '= count(upto=5)' or '= False'."
+        )
+    with ctx.using(top_level=True):
+        dims, cells = _cells(ctx, evaluate(ctx, body.scope, member.default))
+    role = cells[0].role
+    wanted = {"pile": ("Pile",), "hand": ("Hand",)}.get(role, ("list",) * len(dims))
+    if (
+        annotation.wrappers != wanted
+        or any(cell.role != role for cell in cells)
+        or (dims and role != "plain")
+    ):
+        raise SpecError("E305", "the type of this field does not fit its starting value")
+    if role == "status" and not (per_seat and annotation == Annotation(BOOL)):
+        raise SpecError("E305", "a status is a bool field of the Seat")
+    if role == "pile":
+        made = _pile(ctx, name, sort, per_seat)
+    else:
+        low, high = _bounds(ctx, sort, cells)
+        optional = annotation.optional or role == "hand"
+        made = new_field(ctx, name, sort, low - optional, high, per_seat=per_seat, dims=dims)
+        made.optional, made.limits = optional, [cell.limits for cell in cells if cell.limits]
+    made.role, made.hidden, made.until = role, any(cell.is_hidden for cell in cells), cells[0].until
+    return made, cells
+
+
+def _cells(ctx: Context, value: Value) -> tuple[tuple[int, ...], list[Blueprint]]:
+    if not isinstance(value, Seq):
+        return (), [_blueprint(value)]
+    rows = []
+    for row in all_there(ctx, value):
+        rows.append(_cells(ctx, row))
+        check_length(len(rows) * prod(rows[0][0]))
+    if len({dims for dims, _ in rows}) != 1:
+        raise SpecError("E305", "a list in the position needs at least one item, and rows of one length")
+    return (len(rows), *rows[0][0]), [cell for _, cells in rows for cell in cells]
+
+
+def _bounds(ctx: Context, sort: Sort, cells: list[Blueprint]) -> tuple[int, int]:
+    limits = [cell.limits for cell in cells if cell.limits]
+    if sort is INT:
+        if len(limits) < len(cells):
+            raise SpecError(
+                "E305", "a number in the position needs a bound", "Write count(upto=..., start=...)."
+            )
+        low, high = min(low.low for low, _ in limits), max(high.high for _, high in limits)
+        if high - low >= 2**62:
+            raise SpecError("E403", "a count can span at most 62 bits")
+        return low, high
+    if limits:
+        raise SpecError("E305", "count() is for fields of type int")
+    size = 2 if sort is BOOL else ctx.players if isinstance(sort, SeatClass) else len(sort.labels() or ())
+    if not size:
+        raise SpecError("E305", f"the spec makes no {sort.name}")
+    return 0, size - 1
+
+
+def _pile(ctx: Context, name: str, sort: Sort, per_seat: bool) -> Field:
+    if not isinstance(sort, KindClass) or "copies" not in sort.body.members or not sort.things:
+        raise SpecError("E305", "a pile holds things of a Kind that has 'copies: int'")
+    copies = tuple(fixed_number(thing["copies"]) for thing in sort.things)
+    if min(copies) < 0:
+        raise SpecError("E305", f"a {sort.name} cannot have fewer than 0 copies")
+    check_length(sum(copies))
+    made = new_field(ctx, name, sort, 0, max(copies), per_seat=per_seat, dims=(len(copies),))
+    made.var.highs = copies * (made.var.size // len(copies))
+    if name in ctx.ordered_piles:
+        ordered_part(ctx, made)
+    return made
+
+
+def _start(ctx: Context, made: Field, seat: Expr, cells: list[Blueprint]) -> None:
+    if made.role == "plain":
+        for at, cell in enumerate(cells):
+            there = cell.start
+            if cell.limits and there is not NONE:
+                amount = as_number(ctx, there)
+                if ex.either(ex.lt(amount, cell.limits[0]), ex.lt(cell.limits[1], amount)) == ex.TRUE:
+                    raise SpecError("E305", f"this count starts at {amount.low}, outside its bounds")
+            store(ctx, made, seat, ex.const(at), there, ())
+    elif cells[0].full:
+        for at in range(made.width):
+            write(ctx, made, seat, ex.const(at), ex.const(made.var.high_at(at)))

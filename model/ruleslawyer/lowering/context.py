@@ -1,0 +1,153 @@
+"""Everything that lowering has to keep track of while it walks a spec."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from ruleslawyer.errors import Place, SpecError
+from ruleslawyer.ir.expr import Expr, Var
+from ruleslawyer.ir.program import Flag, Mark, Measure, Say, Symmetry
+from ruleslawyer.language.source import Source
+from ruleslawyer.lowering.emitter import Emitter, Exit
+from ruleslawyer.lowering.merging import remake
+from ruleslawyer.lowering.spec import Claim, Declared, Example, Rule, Spec
+from ruleslawyer.lowering.values import Value
+
+if TYPE_CHECKING:
+    from ruleslawyer.lowering.activities import Activity
+    from ruleslawyer.lowering.fields import Field
+
+_MOST_WORK = 1_000_000
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """What a program is for."""
+
+    claims: tuple[Claim, ...] = ()
+    examples: tuple[Example, ...] = ()
+    policy: str | None = None  # weigh choices by this policy, and give out the measures' rewards
+    strict: bool = False  # play stops at every open hole
+    fold: bool = False  # a free choice of where a card goes in a face-down pile becomes a shuffle
+
+
+@dataclass(frozen=True)
+class Mode:
+    """What the code being lowered may do, and on whose behalf. It is replaced for the length of a call."""
+
+    top_level: bool = False
+    read_only: str = ""  # what is being lowered, if it may not change the position
+    within: tuple[Declared, ...] = ()  # the step, then the rules, outermost first
+    activities: tuple[Activity, ...] = ()
+    holed: Activity | None = None  # in a reaction to a built-in hole: what ran into the hole
+    reorderings: int = 0  # how many enclosing events may run their reactions in another order
+    probe: Rule | None = None  # the erratum for which we look at what would happen without it
+    opening_only: bool = False  # the probe ends at the first decision
+    bail: Exit | None = None  # for onlookers: where to go instead of running into a hole
+    any_order: bool = False  # symmetry does not matter here: set-up, or words
+    among_seats: bool = False  # inside a loop whose order is that of the seats
+    shields: tuple[tuple[Rule, list[Expr]], ...] = ()  # who was shielded as the outermost event was raised
+    breaches: tuple[tuple[Var, list[Expr]], ...] = ()  # what to set on a write to one of them
+    ending: Value | None = None  # for claims and measures: how the game has ended, or NONE
+    earlier: bool = False  # read the position as the step began
+    viewer: Expr | None = None  # in a policy: the seat that must be able to see what is read
+    loop: tuple[Exit, Exit] | None = None  # where break and continue go
+    returns: Exit | None = None
+    calls: int = 0
+
+
+@dataclass
+class StepState:
+    """What is known about the step being lowered."""
+
+    is_setup: bool = False
+    next_step: Var | None = None
+    successors: set[int] = field(default_factory=set)
+    after_joint: bool = False
+    snapshot: dict[Var, list[Var]] = field(default_factory=dict)
+    blame: Var | None = None  # which rule has put the first decider out
+    decider: Expr | None = None
+
+
+class Context:
+    def __init__(self, spec: Spec, purpose: Purpose, ordered_piles: frozenset[str] = frozenset()) -> None:
+        self.spec, self.purpose, self.ordered_piles = spec, purpose, ordered_piles
+        self.out = Emitter()
+        self.mode = Mode()
+        self.step = StepState()
+        self.symmetry = Symmetry.ANY
+        self.fields: dict[tuple[object, str], Field] = {}
+        self.journal: list[tuple[Var, Expr]] = []  # every write to the position, in the order lowered
+        self.measures: dict[str, Measure] = {}
+        self.blamed: list[str] = []  # the rules that can put a player out
+        self.can_fire: set[Rule] = set()
+        self.switched_off: set[Rule] = set()
+        self.words_compared = 0
+        self.givers: dict[str, list[str]] = {}  # for each status, the rules that give it
+        self.status_holes: list[tuple[str, Say]] = []
+        self.assigning = ""  # at the top level, the name that the current statement defines
+        self.at: tuple[Source, ast.AST] = (spec.source, spec.source.tree)
+        self._work = 0
+
+    @property
+    def players(self) -> int:
+        if not self.spec.players:
+            raise SpecError(
+                "E301", "the number of players is not known yet", "Start the spec with game(...)."
+            )
+        return self.spec.players
+
+    @property
+    def place(self) -> Place:
+        return self.at[0].place(self.at[1])
+
+    @contextmanager
+    def using(self, **changes: Any) -> Iterator[None]:
+        outer, self.mode = self.mode, replace(self.mode, **changes)
+        try:
+            yield
+        finally:
+            self.mode = outer
+
+    def work(self, amount: int = 1) -> None:
+        self._work += amount
+        if self._work > _MOST_WORK:
+            hint = "Loops and helpers are written out in full. Split the work over several steps."
+            raise SpecError("E405", "the rules take too long to unfold", hint)
+
+    def read(self, what: str, lower: Callable[[], Value]) -> Value:
+        """Lowers code that may only look at the position, and keeps its result safe from later changes."""
+        with self.using(read_only=what):
+            value = lower()
+        return value if self.mode.read_only else remake(value, self.out.pin)
+
+    def must_be_in_play(self, what: str) -> None:
+        if self.mode.top_level:
+            raise SpecError("E207", f"{what} has no meaning outside a step, a rule or a claim")
+
+    def must_be_able_to(self, what: str) -> None:
+        self.must_be_in_play(f"to {what}")
+        if self.mode.read_only:
+            hint = "Only steps and rules on events change the position."
+            raise SpecError("E207", f"{self.mode.read_only} may only look, and so cannot {what}", hint)
+
+    def limit_symmetry(self, symmetry: Symmetry) -> None:
+        if not self.mode.any_order:
+            self.symmetry = min(self.symmetry, symmetry)
+
+    def mark(self, flag: Flag) -> None:
+        """Raises a flag, unless this is not real play."""
+        if not self.mode.probe and not self.mode.bail:
+            self.out.emit(Mark(flag))
+
+    def note_firing(self, rule: Rule, fires: Expr, words_compared_before: int) -> None:
+        """Raises the rule's flag where it fires, and notes whether a setting has switched it off."""
+        if fires.high:
+            self.can_fire.add(rule)
+            self.out.when(fires, lambda: self.mark(Flag("fired", (rule.name,))))
+        elif self.words_compared > words_compared_before:
+            self.switched_off.add(rule)

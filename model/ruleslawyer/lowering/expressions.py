@@ -1,0 +1,272 @@
+"""Evaluates a spec's expressions as far as the settings allow, and emits IR for the rest."""
+
+import ast
+from collections.abc import Callable
+from functools import partial
+
+from ruleslawyer.errors import SpecError
+from ruleslawyer.ir import expr as ex
+from ruleslawyer.ir.expr import Expr
+from ruleslawyer.lowering import operators
+from ruleslawyer.lowering.context import Context
+from ruleslawyer.lowering.holes import as_number, present
+from ruleslawyer.lowering.loops import each
+from ruleslawyer.lowering.merging import remake
+from ruleslawyer.lowering.spec import Scope
+from ruleslawyer.lowering.values import (
+    BOOL,
+    NONE,
+    Item,
+    Mapped,
+    Order,
+    Scalar,
+    Seq,
+    Text,
+    Value,
+    boolean,
+    check_length,
+    number,
+    seq,
+    split,
+    text,
+)
+
+
+class SpecialForm(Value):
+    """Called like a function, but given its argument unevaluated."""
+
+    def __init__(self, apply: Callable[[Context, Scope, ast.expr], Value]) -> None:
+        self.apply = apply
+
+
+class Indexable(Value):
+    """A part of the position that is indexed without reading all of it."""
+
+    def item(self, ctx: Context, index: Value) -> Value:
+        raise NotImplementedError
+
+    def set_item(self, ctx: Context, index: Value, value: Value) -> None:
+        raise NotImplementedError
+
+
+def evaluate(ctx: Context, scope: Scope, node: ast.expr) -> Value:
+    ctx.work()
+    try:
+        return _evaluate(ctx, scope, node)
+    except SpecError as error:
+        error.place = error.place or scope.source.place(node)
+        raise
+
+
+def test(ctx: Context, scope: Scope, node: ast.expr) -> Expr:
+    """Whether the expression counts as true."""
+    if isinstance(node, ast.BoolOp):
+        return _short_circuit(
+            ctx, isinstance(node.op, ast.And), [partial(test, ctx, scope, v) for v in node.values]
+        )
+    value = evaluate(ctx, scope, node)
+    try:
+        return value.truth(ctx)
+    except SpecError as error:
+        error.place = error.place or scope.source.place(node)
+        raise
+
+
+def _evaluate(ctx: Context, scope: Scope, node: ast.expr) -> Value:
+    match node:
+        case ast.Name():
+            if value := scope.find(node.id):
+                return value
+            raise SpecError("E202", f"'{node.id}' is used before it has a value")
+        case ast.Constant():
+            return _constant(node.value)
+        case ast.Attribute():
+            return present(ctx, evaluate(ctx, scope, node.value)).attribute(ctx, node.attr)
+        case ast.Call():
+            return _call(ctx, scope, node)
+        case ast.Compare():
+            return boolean(_comparison(ctx, scope, node))
+        case ast.BinOp():
+            left = evaluate(ctx, scope, node.left)
+            return operators.arithmetic(ctx, node.op, left, evaluate(ctx, scope, node.right))
+        case ast.BoolOp():
+            return _and_or(ctx, scope, isinstance(node.op, ast.And), node.values)
+        case ast.UnaryOp(op=ast.Not()):
+            return boolean(ex.negate(test(ctx, scope, node.operand)))
+        case ast.UnaryOp():
+            amount = as_number(ctx, evaluate(ctx, scope, node.operand))
+            return number(ex.sub(ex.ZERO, amount) if isinstance(node.op, ast.USub) else amount)
+        case ast.IfExp():
+            yes, no = (partial(evaluate, ctx, scope, arm) for arm in (node.body, node.orelse))
+            return remake(ctx.out.branch(test(ctx, scope, node.test), yes, no), ctx.out.tame)
+        case ast.Tuple() | ast.List():
+            return _listed(ctx, scope, node.elts)
+        case ast.Dict():
+            keys = [evaluate(ctx, scope, key) for key in node.keys if key]
+            return Mapped(list(zip(keys, (evaluate(ctx, scope, item) for item in node.values), strict=True)))
+        case ast.ListComp() | ast.GeneratorExp():
+            return _comprehension(ctx, scope.child({}), node.elt, node.generators)
+        case ast.Subscript():
+            return _subscript(ctx, scope, node)
+        case ast.JoinedStr():
+            parts = (part.value if isinstance(part, ast.FormattedValue) else part for part in node.values)
+            with ctx.using(any_order=True):
+                return Text(tuple(piece for part in parts for piece in evaluate(ctx, scope, part).words(ctx)))
+        case ast.Lambda():
+            from ruleslawyer.lowering.statements import Function
+
+            return Function.of(ctx, scope, node)
+    raise SpecError("E103", "this is not part of the spec language")
+
+
+def _constant(value: object) -> Value:
+    match value:
+        case bool():
+            return boolean(value)
+        case int():
+            return number(value)
+        case str():
+            return text(value)
+    return NONE
+
+
+def _listed(ctx: Context, scope: Scope, nodes: list[ast.expr]) -> Seq:
+    return operators.joined(
+        [
+            present(ctx, evaluate(ctx, scope, node.value)).items(ctx)
+            if isinstance(node, ast.Starred)
+            else seq([evaluate(ctx, scope, node)])
+            for node in nodes
+        ]
+    )
+
+
+def _call(ctx: Context, scope: Scope, node: ast.Call) -> Value:
+    function = evaluate(ctx, scope, node.func)
+    if isinstance(function, SpecialForm):
+        if len(node.args) != 1 or node.keywords:
+            raise SpecError("E210", "this takes one argument")
+        return function.apply(ctx, scope, node.args[0])
+    args: list[Value] = []
+    for arg in node.args:
+        starred = isinstance(arg, ast.Starred)
+        args += (
+            operators.all_there(ctx, _listed(ctx, scope, [arg])) if starred else [evaluate(ctx, scope, arg)]
+        )
+    named = {keyword.arg or "": evaluate(ctx, scope, keyword.value) for keyword in node.keywords}
+    ctx.at = (scope.source, node)
+    return function.call(ctx, args, named)
+
+
+def _short_circuit(ctx: Context, needs_all: bool, tests: list[Callable[[], Expr]]) -> Expr:
+    result = tests[0]()
+    for following in tests[1:]:
+        undecided = result if needs_all else ex.negate(result)
+        later = ctx.out.when(undecided, lambda following=following: boolean(following()))  # type: ignore[misc]
+        if later:
+            result = ctx.out.tame((ex.both if needs_all else ex.either)(result, later.truth(ctx)))
+    return result
+
+
+def _and_or(ctx: Context, scope: Scope, is_and: bool, nodes: list[ast.expr]) -> Value:
+    result = evaluate(ctx, scope, nodes[0])
+    for node in nodes[1:]:
+        holds, following = result.truth(ctx), partial(evaluate, ctx, scope, node)
+        if isinstance(result, Scalar) and result.sort is BOOL:
+            kept: Value = boolean(not is_and)
+        elif is_and and not isinstance(result, Scalar) and holds == split(result)[0]:
+            kept = NONE
+        else:
+            kept = result if is_and else split(result)[1]
+        goes_on = holds if is_and else ex.negate(holds)
+        result = remake(ctx.out.branch(goes_on, following, lambda kept=kept: kept), ctx.out.tame)  # type: ignore[misc]
+    return result
+
+
+def _comparison(ctx: Context, scope: Scope, node: ast.Compare) -> Expr:
+    values = [evaluate(ctx, scope, node.left)]
+
+    def link(op: ast.cmpop, right: ast.expr) -> Expr:
+        values.append(evaluate(ctx, scope, right))
+        return operators.compare(ctx, op, values[-2], values[-1])
+
+    links: list[Callable[[], Expr]] = [
+        partial(link, *pair) for pair in zip(node.ops, node.comparators, strict=True)
+    ]
+    return _short_circuit(ctx, True, links)
+
+
+def _comprehension(ctx: Context, scope: Scope, element: ast.expr, loops: list[ast.comprehension]) -> Seq:
+    loop, inner_loops = loops[0], loops[1:]
+    source = present(ctx, evaluate(ctx, scope, loop.iter)).items(ctx)
+    entries: list[Item] = []
+    orders = {source.order}
+
+    def visit(entry: Item) -> None:
+        there, inner = entry.there, scope.child({})
+        if there != ex.FALSE and ctx.out.when(there, lambda: bind(ctx, inner, loop.target, entry.value)):
+            tests = [partial(test, ctx, inner, condition) for condition in loop.ifs]
+            there = _short_circuit(ctx, True, [lambda: entry.there, *tests])
+        else:
+            there = ex.FALSE
+        if not inner_loops:
+            value = ctx.out.when(there, lambda: evaluate(ctx, inner, element))
+            entries.append(Item(there, value) if value else Item(ex.FALSE, NONE))
+        elif made := ctx.out.when(there, lambda: _comprehension(ctx, inner, element, inner_loops)):
+            entries.extend(Item(ex.both(there, also), value) for also, value in made.items(ctx).entries)
+            orders.add(made.items(ctx).order)
+            check_length(len(entries))
+
+    each(ctx, source, visit)
+    order = Order.MIXED if inner_loops and any(orders) else source.order
+    return Seq([entry for entry in entries if entry.there != ex.FALSE or order is Order.BY_SEAT], order)
+
+
+def index_of(ctx: Context, scope: Scope, node: ast.expr) -> Value:
+    index = evaluate(ctx, scope, node)
+    if isinstance(node, ast.UnaryOp) and isinstance(node.operand, ast.Constant) and isinstance(index, Scalar):
+        return operators.FromEnd(index.expr, index.sort) if index.expr.high < 0 else index
+    return index
+
+
+def _subscript(ctx: Context, scope: Scope, node: ast.Subscript) -> Value:
+    container = present(ctx, evaluate(ctx, scope, node.value))
+    if isinstance(node.slice, ast.Slice):
+        bounds = (node.slice.lower, node.slice.upper, node.slice.step)
+        return operators.slice_of(ctx, container, [evaluate(ctx, scope, b) if b else NONE for b in bounds])
+    index = index_of(ctx, scope, node.slice)
+    if isinstance(container, Indexable):
+        return container.item(ctx, index)
+    return remake(operators.item_of(ctx, container, index), ctx.out.tame)
+
+
+def bind(ctx: Context, scope: Scope, target: ast.expr, value: Value) -> None:
+    """Assigns to a name, a field, a cell, or a tuple of them."""
+    try:
+        match target:
+            case ast.Name():
+                scope.names[target.id] = value
+            case ast.Attribute():
+                present(ctx, evaluate(ctx, scope, target.value)).assign(ctx, target.attr, value)
+            case ast.Subscript():
+                changeable(evaluate(ctx, scope, target.value)).set_item(
+                    ctx, index_of(ctx, scope, target.slice), value
+                )
+            case ast.Tuple() | ast.List():
+                values = operators.all_there(ctx, value)
+                if len(values) != len(target.elts):
+                    raise SpecError("E205", f"this needs {len(target.elts)} values, not {len(values)}")
+                for part, item in zip(target.elts, values, strict=True):
+                    bind(ctx, scope, part, item)
+            case _:
+                raise SpecError("E103", "this is not part of the spec language")
+    except SpecError as error:
+        error.place = error.place or scope.source.place(target)
+        raise
+
+
+def changeable(container: Value) -> Indexable:
+    if not isinstance(container, Indexable):
+        hint = "Only a list that is a field of a Table or a Seat can."
+        raise SpecError("E208", f"{container.describe()} cannot be changed", hint)
+    return container

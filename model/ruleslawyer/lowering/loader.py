@@ -1,0 +1,221 @@
+"""Reads the top level of a spec, and of its claims file, into a Spec."""
+
+import ast
+import sys
+from pathlib import PurePath
+
+from ruleslawyer.errors import BadInput, Place, SpecError, suggestion
+from ruleslawyer.ir.program import Set, walk
+from ruleslawyer.language.source import Source, parse_source
+from ruleslawyer.language.subset import LIBRARY, check_forms, check_names
+from ruleslawyer.lowering import steps  # noqa: F401  (importing it fills the register of built-in names)
+from ruleslawyer.lowering.classes import BASES, Base, KindClass, RecordClass, read_annotation, read_body
+from ruleslawyer.lowering.context import Context, Purpose
+from ruleslawyer.lowering.declarations import MOST_PLAYERS, Decorator
+from ruleslawyer.lowering.expressions import evaluate
+from ruleslawyer.lowering.library import IMPORTABLE, PYTHON, Builtin
+from ruleslawyer.lowering.signatures import check_signatures, settle_precedence
+from ruleslawyer.lowering.spec import Choices, Declared, Scope, Spec, plain_name
+from ruleslawyer.lowering.state import SeatClass, TableClass
+from ruleslawyer.lowering.statements import Function, run
+from ruleslawyer.lowering.values import Value
+
+_FOR_CLAIMS = {"always", "possible", "can_force", "ends_within", "accepted", "remember"}
+_FOR_SPECS = {
+    *BASES, "game", "parameter", "reading", "variant", "parts", "assumption", "components",
+    "rule", "erratum", "step", "setup", "situation", "example", "policy", "measure",
+}  # fmt: skip
+_USUAL_MEASURE = """
+from usual import Seat, measure, share
+
+@measure
+def win(player: Seat) -> float:
+    "The share of the win that goes to this seat."
+    return share(player)
+"""
+_FRAMES = 20_000  # one nested call in a spec is some twenty of ours
+
+
+def load(source: Source, claims: Source | None, choices: Choices) -> Spec:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
+    if choices.players is not None and not 1 <= choices.players <= 10 * MOST_PLAYERS:
+        raise BadInput(f"a game is for 1 to {MOST_PLAYERS} players, not {choices.players}")
+    spec = Spec(source, choices, text=" ".join((ast.get_docstring(source.tree) or "").split()))
+    ctx = Context(spec, Purpose())
+    with ctx.using(top_level=True):
+        scope = _read_file(ctx, source, {LIBRARY: IMPORTABLE}, _FOR_CLAIMS)
+        _check_whole(spec)
+        if not spec.measures and spec.seat:
+            _read_file(
+                ctx,
+                parse_source(_USUAL_MEASURE, source.name),
+                {"usual": IMPORTABLE | {"Seat": spec.seat}},
+                set(),
+            )
+        if claims:
+            stem = PurePath(source.name).stem
+            imported = (node.module for node in claims.tree.body if isinstance(node, ast.ImportFrom))
+            stems = {plain_name(stem), plain_name(PurePath(claims.name).stem).removesuffix("_claims")}
+            names = [name for name in imported if name and plain_name(name.rpartition(".")[2]) in stems]
+            _read_file(ctx, claims, {LIBRARY: IMPORTABLE} | dict.fromkeys(names, scope.names), _FOR_SPECS)
+    spec.symmetry = ctx.symmetry
+    check_signatures(spec)
+    settle_precedence(spec)
+    _check_choices(spec)
+    return spec
+
+
+def _read_file(
+    ctx: Context, source: Source, modules: dict[str, dict[str, Value]], misplaced: set[str]
+) -> Scope:
+    check_forms(source, [*modules, "__future__"])
+    check_names(source, PYTHON, IMPORTABLE)
+    scope = Scope(dict(PYTHON), source).child({})
+    defined: set[str] = set()
+    for stmt in source.tree.body:
+        ctx.at = (source, stmt)
+        try:
+            if isinstance(stmt, ast.ImportFrom):
+                _import(ctx, scope, stmt, modules, misplaced)
+            elif isinstance(stmt, ast.ClassDef | ast.FunctionDef):
+                if stmt.name in defined:
+                    raise SpecError("E304", f"'{stmt.name}' is defined twice")
+                defined.add(stmt.name)
+                made = (
+                    _class(ctx, scope, stmt)
+                    if isinstance(stmt, ast.ClassDef)
+                    else _function(ctx, scope, stmt)
+                )
+                scope.names[stmt.name] = made
+            else:
+                ctx.assigning = _name_assigned(stmt)
+                run(ctx, scope, [stmt])
+        except SpecError as error:
+            error.place = error.place or source.place(stmt)
+            raise
+    if any(isinstance(stmt, Set) for stmt in walk(ctx.out.code)):
+        raise SpecError(
+            "E206", "the top level cannot be worked out with a parameter left open", place=ctx.place
+        )
+    return scope
+
+
+def _name_assigned(stmt: ast.stmt) -> str:
+    match stmt:
+        case (
+            ast.Assign(targets=[ast.Name(id=name)], value=ast.Call())
+            | ast.AnnAssign(target=ast.Name(id=name))
+        ):
+            return name
+    return ""
+
+
+def _import(
+    ctx: Context,
+    scope: Scope,
+    stmt: ast.ImportFrom,
+    modules: dict[str, dict[str, Value]],
+    misplaced: set[str],
+) -> None:
+    for alias in stmt.names if stmt.module != "__future__" else ():
+        offered, place = modules[stmt.module or ""], scope.source.place(alias)
+        if alias.name not in offered:
+            raise SpecError(
+                "E201", f"{stmt.module} has no '{alias.name}'", suggestion(alias.name, offered), place
+            )
+        if stmt.module == LIBRARY and alias.name in misplaced:
+            home = "the spec" if alias.name in _FOR_SPECS else "the claims file, NAME_claims.py"
+            raise SpecError("E105", f"'{alias.name}' belongs in {home}", place=place)
+        scope.names[alias.asname or alias.name] = offered[alias.name]
+        ctx.spec.words_used.add(alias.name)
+
+
+def _function(ctx: Context, scope: Scope, node: ast.FunctionDef) -> Value:
+    function = Function.of(ctx, scope, node)
+    if not node.decorator_list:
+        return function
+    place = scope.source.place(node.decorator_list[-1])
+    if len(node.decorator_list) > 1:
+        raise SpecError("E309", "a function takes one decorator", place=place)
+    ctx.assigning = ""
+    decorator = evaluate(ctx, scope, node.decorator_list[0])
+    try:
+        if isinstance(decorator, Decorator):
+            return decorator.declare(function)
+        made = decorator.call(ctx, [function], {}) if isinstance(decorator, Builtin) else None
+        if isinstance(made, Declared):
+            return made
+        raise SpecError("E309", f"{decorator.describe()} is not a decorator")
+    except SpecError as error:
+        error.place = error.place or place
+        raise
+
+
+def _class(ctx: Context, scope: Scope, node: ast.ClassDef) -> Value:
+    spec = ctx.spec
+    head = node.bases[0] if len(node.bases) == 1 and not node.keywords and not node.decorator_list else None
+    named = head.value if isinstance(head, ast.Subscript) else head
+    base = evaluate(ctx, scope, named) if named else None
+    if not isinstance(base, Base) or base.name not in BASES:
+        raise SpecError(
+            "E302", f"a class derives from exactly one of {', '.join(BASES)}, and has no decorator"
+        )
+    body = read_body(ctx, scope, node)
+    if base.name == "Seat":
+        if spec.seat:
+            raise SpecError("E304", "a spec has only one Seat class")
+        spec.seat = SeatClass(node.name, body, ctx.players)
+        return spec.seat
+    if base.name == "Table":
+        spec.tables.append(TableClass(node.name, body))
+        return spec.tables[-1]
+    if base.name == "Kind":
+        return KindClass(node.name, body)
+    made = RecordClass(node.name, base.name, tuple(body.members), body)
+    if base.name == "Question":
+        if not isinstance(head, ast.Subscript):
+            raise SpecError("E302", "a Question names the type of its answer", "Such as Question[bool].")
+        made.answer = read_annotation(scope, head.slice)
+    if base.name == "Decision" and ("player" not in made.fields or made.choice("player")):
+        raise SpecError("E302", "a Decision needs a field 'player', for who decides")
+    return made
+
+
+def _check_whole(spec: Spec) -> None:
+    start = Place(spec.source.name, 1, text=spec.source.lines[0])
+    if not spec.source.tree.body:
+        raise SpecError(
+            "E301", "the file is empty", "A spec needs game(...), a Seat class and a @step.", start
+        )
+    for present, what in ((spec.players, "game(...)"), (spec.seat, "Seat class"), (spec.phases, "@step")):
+        if not present:
+            raise SpecError("E301", f"the spec has no {what}", place=start)
+    if spec.typical not in spec.policy_names:
+        hint = suggestion(spec.typical, spec.policy_names)
+        raise SpecError("E201", f"the typical policy '{spec.typical}' is not in the spec", hint, start)
+
+
+def _check_choices(spec: Spec) -> None:
+    asked = [("setting", spec.choices.settings, list(spec.settings))]
+    for what, typed, known in [
+        *asked,
+        ("erratum", spec.choices.without, [rule.name for rule in spec.errata]),
+    ]:
+        for name in typed:
+            if plain_name(name) not in map(plain_name, known):
+                hint = suggestion(name, known) or (
+                    f"It has: {', '.join(known)}." if known else "It has none."
+                )
+                hint = "Use --players." if plain_name(name) == "players" else hint
+                raise BadInput(f"{spec.title} has no {what} '{name}'. {hint}")
+    if spec.players not in spec.player_counts:
+        counts = spec.player_counts
+        is_range = len(counts) > 2 and counts == tuple(range(counts[0], counts[-1] + 1))
+        allowed = f"{counts[0]} to {counts[-1]}" if is_range else " or ".join(map(str, counts))
+        short = [
+            f"{part.needed} {part.name.replace('_', ' ')} of {part.box}"
+            for part in spec.components
+            if (part.needed or 0) > part.box
+        ]
+        reason = f" The box has too few pieces for {spec.players}: they would need {', and '.join(short)}."
+        raise BadInput(f"{spec.title} is for {allowed} players, not {spec.players}.{reason if short else ''}")

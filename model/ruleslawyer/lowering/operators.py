@@ -1,0 +1,251 @@
+"""Arithmetic, comparison, membership and indexing."""
+
+import ast
+from math import lcm
+
+from ruleslawyer.errors import SpecError, suggestion
+from ruleslawyer.ir import expr as ex
+from ruleslawyer.ir.expr import Expr
+from ruleslawyer.ir.program import Symmetry
+from ruleslawyer.lowering.context import Context
+from ruleslawyer.lowering.holes import as_number, present, require
+from ruleslawyer.lowering.merging import pick_from
+from ruleslawyer.lowering.values import (
+    BOOL,
+    INT,
+    NONE,
+    Compound,
+    Item,
+    Mapped,
+    Maybe,
+    Order,
+    Ratio,
+    Scalar,
+    Seq,
+    Text,
+    Value,
+    Word,
+    boolean,
+    check_length,
+    fixed_number,
+    fixed_text,
+    number,
+    seq,
+    split,
+)
+
+_MOST_DIVISORS = 24
+
+
+def arithmetic(ctx: Context, op: ast.operator, left: Value, right: Value) -> Value:
+    left, right = left.contents(ctx), right.contents(ctx)
+    match op, left, right:
+        case ast.Add(), Seq(), Seq():
+            return joined([left, right])
+        case ast.Add(), Text(), Text():
+            return Text(left.pieces + right.pieces)
+        case (ast.Mult(), Seq() as items, times) | (ast.Mult(), times, Seq() as items):
+            check_length(max(1, len(items.entries)) * fixed_number(times))
+            return joined([items] * fixed_number(times))
+    a, b = as_number(ctx, left), as_number(ctx, right)
+    match op:
+        case ast.Add():
+            result = ex.add(a, b)
+        case ast.Sub():
+            result = ex.sub(a, b)
+        case ast.Mult():
+            result = ex.mul(a, b)
+        case ast.FloorDiv() | ast.Mod():
+            require(ctx, ex.nonzero(b), "division_by_zero", "A rule divides by zero.")
+            # The second guard keeps the expression safe wherever it is later worked out.
+            divisor = ex.ite(ex.nonzero(b), b, ex.ONE)
+            fitting(ex.div(a, divisor))
+            result = (ex.div if isinstance(op, ast.FloorDiv) else ex.mod)(ctx.out.tame(a), divisor)
+        case ast.Div():
+            return ratio(ctx, a, b)
+        case ast.Pow():
+            result = _power(ctx, a, fixed_number(right))
+        case _:
+            raise SpecError("E103", "this operator is not part of the spec language", "Use + - * // % **.")
+    return number(ctx.out.tame(fitting(result)))
+
+
+def fitting(value: Expr) -> Expr:
+    if value.low < -(2**63) + 1 or value.high >= 2**63:
+        raise SpecError("E403", "this can be a number that does not fit in 64 bits")
+    return value
+
+
+def _power(ctx: Context, base: Expr, exponent: int) -> Expr:
+    if not 0 <= exponent < 64:
+        raise SpecError("E403", "an exponent must be from 0 to 63")
+    result = ex.ONE
+    for _ in range(exponent):
+        result = ctx.out.tame(fitting(ex.mul(result, base)))
+    return result
+
+
+def ratio(ctx: Context, top: Expr, bottom: Expr) -> Ratio:
+    if bottom.low < 0 or bottom.high - bottom.low > _MOST_DIVISORS:
+        raise SpecError("E403", f"'/' needs a fixed divisor, or one from 0 to {_MOST_DIVISORS}")
+    require(ctx, ex.nonzero(bottom), "division_by_zero", "A rule divides by zero.")
+    divisors = range(bottom.low, bottom.high + 1)
+    scale = lcm(*(divisor or 1 for divisor in divisors))
+    factors = [ex.const(scale // (divisor or 1)) for divisor in divisors]
+    return Ratio(fitting(ex.mul(top, ex.select(ex.sub(bottom, ex.const(bottom.low)), factors))), scale)
+
+
+def joined(lists: list[Seq]) -> Seq:
+    entries = [entry for one in lists for entry in one.entries]
+    return Seq(entries, Order.MIXED if any(one.order for one in lists) else Order.FIXED)
+
+
+def compare(ctx: Context, op: ast.cmpop, left: Value, right: Value) -> Expr:
+    match op:
+        case ast.Eq() | ast.Is():
+            return equal(ctx, left, right)
+        case ast.NotEq() | ast.IsNot():
+            return ex.negate(equal(ctx, left, right))
+        case ast.In():
+            return contains(ctx, right, left)
+        case ast.NotIn():
+            return ex.negate(contains(ctx, right, left))
+    a, b = as_number(ctx, left), as_number(ctx, right)
+    if isinstance(op, ast.Gt | ast.GtE):
+        a, b = b, a
+    return ex.lt(a, b) if isinstance(op, ast.Lt | ast.Gt) else ex.le(a, b)
+
+
+def equal(ctx: Context, a: Value, b: Value) -> Expr:
+    ctx.work()
+    a, b = a.contents(ctx), b.contents(ctx)
+    if a is NONE or b is NONE or isinstance(a, Maybe) or isinstance(b, Maybe):
+        (has_a, a), (has_b, b) = split(a), split(b)
+        same = ex.FALSE if a is NONE or b is NONE else equal(ctx, a, b)
+        return ex.ite(ex.both(has_a, has_b), same, ex.negate(ex.either(has_a, has_b)))
+    match a, b:
+        case Scalar(), Scalar() if a.sort is b.sort or {a.sort, b.sort} == {INT, BOOL}:
+            return ex.eq(a.expr, b.expr)
+        case (Word() as word, Text() as other) | (Text() as other, Word() as word):
+            return _is_word(ctx, word, fixed_text(other))
+        case Text() | Word(), Text() | Word():
+            return ex.const(fixed_text(a) == fixed_text(b))
+        case Seq(), Seq():
+            return _equal_lists(ctx, a, b)
+        case Compound(), Compound() if type(a) is type(b):
+            if a.shape() != b.shape():
+                return ex.FALSE
+            return ex.all_of(equal(ctx, x, y) for x, y in zip(a.parts(), b.parts(), strict=True))
+    if type(a) is type(b) and not isinstance(a, Scalar | Ratio | Mapped):
+        return ex.const(a is b)
+    raise SpecError("E205", f"{a.describe()} is never the same as {b.describe()}")
+
+
+def _is_word(ctx: Context, word: Word, typed: str) -> Expr:
+    if typed not in word.choices:
+        hint = suggestion(typed, word.choices) or f"It is one of: {', '.join(word.choices)}."
+        raise SpecError("E203", f"{word.name} is never '{typed}'", hint)
+    ctx.words_compared += 1
+    return ex.const(typed == word.word)
+
+
+def _equal_lists(ctx: Context, a: Seq, b: Seq) -> Expr:
+    if a.order is b.order is Order.BY_SEAT and _same_or_seats(ctx, a, b):
+        return ex.all_of(
+            ex.both(ex.eq(x.there, y.there), ex.either(ex.negate(x.there), _equal_items(ctx, x, y)))
+            for x, y in zip(a.entries, b.entries, strict=True)
+        )
+    xs, ys = packed(ctx, a), packed(ctx, b)
+    xs += [Item(ex.FALSE, NONE)] * (len(ys) - len(xs))
+    ys += [Item(ex.FALSE, NONE)] * (len(xs) - len(ys))
+    return ex.all_of(
+        ex.ite(x.there, _equal_items(ctx, x, y), ex.negate(y.there)) for x, y in zip(xs, ys, strict=True)
+    )
+
+
+def _equal_items(ctx: Context, x: Item, y: Item) -> Expr:
+    return ex.FALSE if ex.FALSE in (x.there, y.there) else ex.both(y.there, equal(ctx, x.value, y.value))
+
+
+def _same_or_seats(ctx: Context, a: Seq, b: Seq) -> bool:
+    """Whether two lists by seat are equal just when they are equal seat by seat."""
+    entries = [(at, entry) for one in (a, b) for at, entry in enumerate(one.entries)]
+    seat = ctx.spec.seat
+    return all(there == ex.TRUE for _, (there, _) in entries) or all(
+        there == ex.FALSE or (seat is not None and value == Scalar(ex.const(at), seat))
+        for at, (there, value) in entries
+    )
+
+
+def contains(ctx: Context, container: Value, wanted: Value) -> Expr:
+    container = present(ctx, container)
+    if holds := getattr(container, "holds", None):
+        return boolean(holds(ctx, wanted)).expr
+    entries = container.items(ctx).entries
+    found = (ex.both(there, equal(ctx, value, wanted)) for there, value in entries if there != ex.FALSE)
+    return ctx.out.tame(ex.any_of(found))
+
+
+def packed(ctx: Context, items: Seq) -> list[Item]:
+    """The list with its holes closed up, so that entry k is item k. This makes its order matter."""
+    if items.order:
+        ctx.limit_symmetry(Symmetry.NONE)
+    entries = [entry for entry in items.entries if entry.there != ex.FALSE]
+    if all(there == ex.TRUE for there, _ in entries):
+        return entries
+    ctx.work(len(entries) ** 2)
+    counts = [ex.ZERO]
+    for there, _ in entries:
+        counts.append(ctx.out.pin(ex.add(counts[-1], there)))
+    values = [value for _, value in entries]
+    result = []
+    for place in map(ex.const, range(len(entries))):
+        before_it = ex.total(ex.le(count, place) for count in counts[1:-1])
+        result.append(Item(ex.lt(place, counts[-1]), pick_from(ctx.out.tame(before_it), values)))
+    return result
+
+
+def all_there(ctx: Context, items: Value) -> list[Value]:
+    """The items of a list whose length is the same in every position."""
+    entries = packed(ctx, present(ctx, items).items(ctx))
+    if any(there != ex.TRUE for there, _ in entries):
+        raise SpecError("E206", "the length of this list must be the same in every position")
+    return [value for _, value in entries]
+
+
+def checked_index(ctx: Context, index: Value, length: Expr) -> Expr:
+    """A written-out negative index counts from the end. A computed one is out of range."""
+    at = as_number(ctx, index)
+    if isinstance(index, FromEnd):
+        at = ex.add(length, at)
+    fits = ex.both(ex.le(ex.ZERO, at), ex.lt(at, length))
+    words = ("A rule looks at place ", number(at), " of a list of ", number(length), ".")
+    require(ctx, fits, "out_of_range", *words)
+    return at if fits == ex.TRUE else ctx.out.pin(at, 0, length.high - 1)
+
+
+class FromEnd(Scalar):
+    """An index written with a minus sign."""
+
+
+def item_of(ctx: Context, container: Value, index: Value) -> Value:
+    if isinstance(container, Mapped):
+        hits = [equal(ctx, key, index) for key, _ in container.pairs]
+        require(ctx, ex.any_of(hits), "not_listed", "A rule looks up ", index, " in a table that lacks it.")
+        last_hit = ex.ZERO
+        for at, hit in enumerate(hits):
+            last_hit = ctx.out.tame(ex.ite(hit, ex.const(at), last_hit))
+        return pick_from(last_hit, [value for _, value in container.pairs])
+    entries = packed(ctx, container.items(ctx))
+    at = checked_index(ctx, index, ex.total(there for there, _ in entries))
+    ctx.work(at.high - at.low)
+    return pick_from(ctx.out.tame(at), [value for _, value in entries])
+
+
+def slice_of(ctx: Context, container: Value, bounds: list[Value]) -> Seq:
+    start, end, stride = (None if bound is NONE else fixed_number(bound) for bound in bounds)
+    if stride == 0:
+        raise SpecError("E209", "a slice cannot go in steps of 0")
+    if min(start or 0, end or 0, stride or 0) < 0:
+        return seq(all_there(ctx, container)[start:end:stride])
+    return Seq(packed(ctx, container.items(ctx))[start:end:stride])

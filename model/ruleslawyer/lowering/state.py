@@ -1,0 +1,219 @@
+"""Seats and tables: the classes whose fields are the position."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import prod
+
+from ruleslawyer.errors import SpecError
+from ruleslawyer.ir import expr as ex
+from ruleslawyer.ir.expr import Expr
+from ruleslawyer.ir.program import Block, Symmetry, Tally, Words
+from ruleslawyer.lowering import turn_order
+from ruleslawyer.lowering.classes import Annotation, Body, conformed
+from ruleslawyer.lowering.context import Context
+from ruleslawyer.lowering.expressions import Indexable
+from ruleslawyer.lowering.fields import Field, read, write
+from ruleslawyer.lowering.hands import Hand
+from ruleslawyer.lowering.holes import as_number, culprit, fail, gap
+from ruleslawyer.lowering.library import Builtin
+from ruleslawyer.lowering.operators import all_there, checked_index, fitting
+from ruleslawyer.lowering.emitter import Arm
+from ruleslawyer.lowering.piles import Pile
+from ruleslawyer.lowering.statuses import set_status
+from ruleslawyer.lowering.values import INT, Order, Scalar, Seq, Sort, Value, no_field, number, seq, split
+
+SEAT_NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
+
+
+def seat_name(seat: int) -> str:
+    return SEAT_NAMES[seat] if seat < len(SEAT_NAMES) else f"Player {seat + 1}"
+
+
+class SeatClass(Sort):
+    def __init__(self, name: str, body: Body, players: int) -> None:
+        super().__init__(name, "a player")
+        self.body, self._players = body, players
+
+    def labels(self) -> Mapping[int, str]:
+        return {seat: seat_name(seat) for seat in range(self._players)}
+
+    def everyone(self) -> Seq:
+        return seq((Scalar(ex.const(seat), self) for seat in range(self._players)), Order.BY_SEAT)
+
+    def attribute(self, ctx: Context, name: str) -> Value:
+        if name == "all":
+            return Builtin(name, lambda ctx: self.everyone())
+        if name == "at":
+            return Builtin(name, self._at)
+        raise no_field(self.describe(), name, ("all", "at"))
+
+    def _at(self, ctx: Context, place: Value, /) -> Value:
+        ctx.limit_symmetry(Symmetry.NONE)
+        return Scalar(checked_index(ctx, place, ex.const(self._players)), self)
+
+    def attribute_of(self, ctx: Context, member: Scalar, name: str) -> Value:
+        if name in self.body.members:
+            return fetch(ctx, _field(ctx, self, name), member.expr)
+        if name in turn_order.SEAT_WORDS and name not in self.body.methods:
+            return turn_order.SEAT_WORDS[name](ctx, member)
+        return self.body.method(ctx, self.name, member, name, tuple(turn_order.SEAT_WORDS))
+
+    def assign_of(self, ctx: Context, member: Scalar, name: str, value: Value) -> None:
+        if name not in self.body.members:
+            return super().assign_of(ctx, member, name, value)
+        return store(ctx, _field(ctx, self, name), member.expr, ex.ZERO, value)
+
+    def add_to_of(self, ctx: Context, member: Scalar, name: str, amount: Expr) -> None:
+        if name not in self.body.members:
+            return super().assign_of(ctx, member, name, number(amount))
+        return _add(ctx, _field(ctx, self, name), member.expr, amount)
+
+
+@dataclass(eq=False)
+class TableClass(Value):
+    name: str
+    body: Body
+    made: bool = False
+
+    def describe(self) -> str:
+        return f"the class {self.name}"
+
+    def attribute(self, ctx: Context, name: str) -> Value:
+        hint = f"Write 'table = {self.name}()' once, and then table.{name}."
+        raise SpecError("E204", f"the fields belong to the one {self.name}, not to its class", hint)
+
+    def call(self, ctx: Context, args: list[Value], named: dict[str, Value]) -> Value:
+        if args or named or self.made or not ctx.mode.top_level:
+            raise SpecError("E303", f"there is one {self.name}, made at the top level by '{self.name}()'")
+        self.made = True
+        return Table(self)
+
+
+@dataclass(eq=False)
+class Table(Value):
+    cls: TableClass
+
+    def describe(self) -> str:
+        return self.cls.name
+
+    def attribute(self, ctx: Context, name: str) -> Value:
+        if name in self.cls.body.members:
+            return fetch(ctx, _field(ctx, self.cls, name), ex.ZERO)
+        return self.cls.body.method(ctx, self.cls.name, self, name)
+
+    def assign(self, ctx: Context, name: str, value: Value) -> None:
+        if name not in self.cls.body.members:
+            return super().assign(ctx, name, value)
+        return store(ctx, _field(ctx, self.cls, name), ex.ZERO, ex.ZERO, value)
+
+    def add_to(self, ctx: Context, name: str, amount: Expr) -> None:
+        if name not in self.cls.body.members:
+            return super().assign(ctx, name, number(amount))
+        return _add(ctx, _field(ctx, self.cls, name), ex.ZERO, amount)
+
+
+def _field(ctx: Context, owner: object, name: str) -> Field:
+    ctx.must_be_in_play(f"'{name}'")
+    return ctx.fields[owner, name]
+
+
+@dataclass(eq=False)
+class Row(Indexable):
+    """A list in the position, or one row of a grid."""
+
+    field: Field
+    seat: Expr
+    offset: Expr
+    dims: tuple[int, ...]
+
+    def describe(self) -> str:
+        return "a list"
+
+    def _offset(self, ctx: Context, index: Value) -> Expr:
+        at = checked_index(ctx, index, ex.const(self.dims[0]))
+        return ctx.out.tame(ex.add(self.offset, ex.mul(at, ex.const(prod(self.dims[1:])))))
+
+    def item(self, ctx: Context, index: Value) -> Value:
+        return fetch(ctx, self.field, self.seat, self._offset(ctx, index), self.dims[1:])
+
+    def set_item(self, ctx: Context, index: Value, value: Value) -> None:
+        store(ctx, self.field, self.seat, self._offset(ctx, index), value, self.dims[1:])
+
+    def items(self, ctx: Context) -> Seq:
+        ctx.work(self.dims[0])
+        return seq(self.item(ctx, number(at)) for at in range(self.dims[0]))
+
+    def contents(self, ctx: Context) -> Value:
+        return seq(value.contents(ctx) for _, value in self.items(ctx).entries)
+
+    def truth(self, ctx: Context) -> Expr:
+        return ex.TRUE
+
+    def words(self, ctx: Context) -> Words:
+        return self.items(ctx).words(ctx)
+
+
+def fetch(
+    ctx: Context, source: Field, seat: Expr, offset: Expr = ex.ZERO, dims: tuple[int, ...] | None = None
+) -> Value:
+    if source.role in ("pile", "hand"):
+        return (Pile if source.role == "pile" else Hand)(source, seat)
+    if dims := source.dims if dims is None else dims:
+        return Row(source, seat, offset, dims)
+    return source.decode(read(ctx, source, seat, offset), ctx)
+
+
+def store(
+    ctx: Context, target: Field, seat: Expr, offset: Expr, value: Value, dims: tuple[int, ...] | None = None
+) -> None:
+    ctx.must_be_able_to(f"change '{target.name}'")
+    if target.role in ("pile", "hand"):
+        raise SpecError("E208", f"'{target.name}' changes only through its methods, such as add() or put()")
+    if dims := target.dims if dims is None else dims:
+        values = all_there(ctx, value.contents(ctx))
+        if len(values) != dims[0]:
+            raise SpecError("E205", f"'{target.name}' holds {dims[0]} items here, not {len(values)}")
+        for at, item in enumerate(values):
+            Row(target, seat, offset, dims).set_item(ctx, number(at), item)
+        return
+    value = conformed(ctx, value, Annotation(target.sort, target.optional))
+    if target.role == "status":
+        return set_status(ctx, target, seat, value.truth(ctx))
+    there, inner = split(value)
+    if target.sort is INT and there != ex.FALSE:
+        _check_limits(ctx, target, seat, offset, as_number(ctx, inner), there)
+    write(ctx, target, seat, offset, target.encode(value))
+
+
+def _check_limits(ctx: Context, target: Field, seat: Expr, offset: Expr, amount: Expr, there: Expr) -> None:
+    low, high = (ex.select(offset, [limit[side] for limit in target.limits]) for side in (0, 1))
+    owner: tuple[Value | str, ...] = ()
+    if target.var.per_seat and ctx.spec.seat:
+        owner = (Scalar(seat, ctx.spec.seat), "'s ")
+    words = (
+        *owner,
+        f"{target.name} would be ",
+        number(amount),
+        ", but can only be from ",
+        number(low),
+        " to ",
+    )
+    names = ("out_of_bounds", target.name, culprit(ctx))
+    outside = ex.both(there, ex.either(ex.lt(amount, low), ex.lt(high, amount)))
+    ctx.out.when(outside, lambda: fail(ctx, gap(ctx, names, *words, number(high), ".")))
+
+
+def _add(ctx: Context, target: Field, seat: Expr, amount: Expr) -> None:
+    amount = ctx.out.pin(amount)
+
+    def lower() -> None:
+        total = ex.add(as_number(ctx, fetch(ctx, target, seat)), amount)
+        store(ctx, target, seat, ex.ZERO, number(fitting(total)))
+
+    body, value = ctx.out.arm(lower)
+    # With both signs, one order of the additions may leave the bounds where another does not.
+    direction = "+" if amount.low >= 0 else "-" if amount.high <= 0 else None
+    tally = Tally(target.var, target.index(seat), direction) if direction else None
+    ctx.out.splice(Arm([Block(body, None, tally)], value))

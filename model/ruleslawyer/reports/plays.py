@@ -1,0 +1,58 @@
+"""A play, move by move, or as a plan to play from."""
+
+from os.path import commonprefix
+
+from ruleslawyer.reports.layout import columns, wrapped
+from ruleslawyer.results import Move, Play, counted
+
+
+def play_lines(play: Play, turn_word: str, indent: int, lead: str = "") -> list[str]:
+    lead = lead or ("Shortest play" if play.shortest else "A play")
+    heading = f"{' ' * indent}{lead}, {counted(play.turns, turn_word)}"
+    if len(play.moves) == 1 and play.repeats_from is None:
+        (move,) = play.moves
+        return [
+            f"{heading}, {move.situation}" if move.situation else heading,
+            *_body(move, " " * (indent + 2)),
+        ]
+    lines, earlier = [heading], 0
+    for at, move in enumerate(play.moves):
+        if at == play.repeats_from:
+            lines.append(f"{' ' * (indent + 2)}From here it repeats:")
+        label = f"{move.turn}." if move.turn > earlier else "-"
+        earlier = move.turn
+        lines += _body(move, f"{label:>{indent + 5}} ", move.situation)
+    return lines
+
+
+def _body(move: Move, first: str, situation: str = "") -> list[str]:
+    opening = [f"{situation[:1].upper()}{situation[1:]}:"] if situation else []
+    lines = wrapped(" ".join([*opening, *move.lines]) or f"({move.step.replace('_', ' ')})", first)
+    if move.changes:
+        lines += wrapped("; ".join(move.changes), " " * len(first) + "-> ")
+    for hole in move.passes:
+        lines += wrapped(f"(This passes the open hole {hole}.)", " " * len(first))
+    return lines
+
+
+def plan_lines(play: Play, turn_word: str, indent: int) -> list[str]:
+    """A row for each move, and a column for each player."""
+    moves = [move for move in play.moves if move.choices]
+    said = [
+        (who, words.removeprefix(f"{who} ").removesuffix("."))
+        for move in moves
+        for who, words in move.choices
+    ]
+    if not said:
+        return play_lines(play, turn_word, indent)
+    players = list(dict.fromkeys(who for who, _ in said))
+    # The verb that every cell starts with goes into the heading.
+    verb = commonprefix([words for _, words in said]).partition(" ")
+    prefix = verb[0] + " " if verb[1] else ""
+    rows = [[turn_word, "", *(f"{who} {prefix}".strip() for who in players)]]
+    cells = iter(said)
+    for move in moves:
+        own = [next(cells) for _ in move.choices]
+        parts = ("; ".join(words.removeprefix(prefix) for who, words in own if who == one) for one in players)
+        rows.append([str(move.turn), move.situation, *parts])
+    return columns(rows, indent)

@@ -1,0 +1,193 @@
+"""Results as text: the answer first, in the words of the table."""
+
+from collections.abc import Collection
+from math import isfinite
+
+from ruleslawyer.reports.layout import columns, joined, wrapped
+from ruleslawyer.reports.plays import plan_lines, play_lines
+from ruleslawyer.results import Check, Finding, Game, Report, Value, counted
+
+_ENGINES = {"explore": "the explorer", "z3": "Z3", "interpreter": "the interpreter"}
+_LONGEST_FRACTION = 32
+
+
+def finding_text(game: Game, finding: Finding) -> str:
+    return joined(_finding(game, finding))
+
+
+def report_text(report: Report, shown: Collection[str] = ()) -> str:
+    """`shown` are the ids of the findings that were printed as they were found."""
+    game = report.game
+    unseen = [finding for finding in report.findings if finding.id not in shown]
+    sections = [
+        *(_finding(game, finding) for finding in unseen if finding.accepted is None),
+        _summary(report),
+        *(_check(report, check) for check in report.checks),
+        _odds(report),
+        _settled(report),
+        *(_finding(game, finding) for finding in unseen if finding.accepted is not None),
+        _in_force(report),
+        [line for note in (*report.notes, _coverage(report)) for line in wrapped(note)],
+    ]
+    return "\n\n".join(joined(section) for section in sections if section)
+
+
+def games_text(games: list[Game]) -> str:
+    sections = []
+    for game in games:
+        counts = game.players
+        is_range = len(counts) > 2 and counts[-1] - counts[0] == len(counts) - 1
+        players = f"{counts[0]} to {counts[-1]}" if is_range else " or ".join(map(str, counts))
+        lines = [f"{game.name}  {game.title}, for {players} player{'s' * (counts != (1,))}  ({game.file})"]
+        lines += wrapped(game.text, "  ") if game.text else []
+        for setting in game.settings:
+            others = f" Or: {', '.join(list(setting.values)[1:])}." if setting.values else ""
+            lines += wrapped(setting.text + others, f"  --set {setting.name}={setting.default}  ", 8)
+        lines += wrapped(", ".join(rule.name for rule in game.errata) or "none", "  Errata: ")
+        sections.append(joined([*lines, *wrapped(", ".join(game.policies), "  Policies: ")]))
+    return "\n\n".join(sections)
+
+
+def _summary(report: Report) -> list[str]:
+    name = f"{report.game.title}, {counted(report.players, 'player')}"
+    doubts = [line for doubt in report.unknowns for line in wrapped(doubt, "unknown  ")]
+    if report.command == "odds":
+        return [f"{name}.", *doubts]
+    open_holes = {finding.id for finding in report.findings if finding.kind in ("gap", "conflict")}
+    holes = open_holes | {finding.id for finding in report.settled}
+    errata = counted(
+        len({rule.name for hole in report.settled for rule in hole.settled_by}), "erratum", "errata"
+    )
+    printed = counted(len(holes), "hole") if holes else "no holes"
+    printed += "" if report.stats.complete else " so far"
+    if report.settled:
+        printed += (
+            f", {len(holes - open_holes)} settled by {errata}" if open_holes else f", settled by {errata}"
+        )
+    printed += f", {len(open_holes)} open" if open_holes else ""
+    accepted = sum(finding.accepted is not None for finding in report.findings)
+    failing = len(report.findings) - accepted
+    verdicts = [
+        counted(failing, "finding") if failing else "no open findings" + " so far" * bool(report.unknowns)
+    ]
+    verdicts += [f"{accepted} accepted"] if accepted else []
+    if report.checks:
+        as_expected = sum(check.verdict == check.expected for check in report.checks)
+        verdicts.append(f"{as_expected} of {counted(len(report.checks), 'claim')} as expected")
+    return [f"As printed: {printed}.", f"{name}: {', '.join(verdicts)}.", *doubts]
+
+
+def _finding(game: Game, finding: Finding) -> list[str]:
+    lines = wrapped(finding.title, f"{finding.kind}  ")
+    width = max((len(rule.answer) + 2 for rule in finding.rules if rule.answer), default=0)
+    for rule in finding.rules:
+        source = f"  ({rule.source})" if rule.source else ""
+        lines.append(f"  {rule.answer:<{width}}{rule.name}  {rule.file}:{rule.line}{source}")
+        lines += wrapped(rule.text, " " * (2 + (width or 2))) if rule.text else []
+    if finding.play:
+        lines += ["", *play_lines(finding.play, game.turn, 2)]
+    closing = [finding.note] if finding.note else []
+    closing += (f"Settled by the erratum {rule.name}, which is left out." for rule in finding.settled_by)
+    closing += [f"Accepted: {finding.accepted}"] if finding.accepted is not None else []
+    return [*lines, "", *(line for words in closing for line in wrapped(words, "  ")), f"  id: {finding.id}"]
+
+
+def _check(report: Report, check: Check) -> list[str]:
+    turn, expectation = report.game.turn, ""
+    if check.verdict != check.expected:
+        expectation = f" (Expected: {check.expected}.)"
+    elif check.verdict != "proved":
+        expectation = " (As expected.)"
+    lines = wrapped(f"{check.id}: {check.text}{expectation}", f"{check.verdict:<9}")
+    engines = " and ".join(_ENGINES[engine] for engine in check.engines)
+    is_plan = check.play and check.role == "plan"
+    detail = [check.detail, f"Shown by {engines}." if engines else "", "The plan:" if is_plan else ""]
+    lines += wrapped(" ".join(filter(None, detail)), " " * 9)
+    if check.play and is_plan:
+        lines += plan_lines(check.play, turn, 11)
+    elif check.play and (check.role == "example" or check.verdict == "refuted"):
+        lines += play_lines(check.play, turn, 9)
+    return lines
+
+
+def _odds(report: Report) -> list[str]:
+    if not report.measures:
+        return []
+    tables = {"whole game": report.measures, **report.parts}
+    rows = [["", *tables, ""]] if report.parts else []
+    for name, value in report.measures.items():
+        rows.append(
+            [name, *(_figure(table[name]) if name in table else "0" for table in tables.values()), value.text]
+        )
+    lines = [f"Odds when everyone follows the policy {report.policy}:", *columns(rows, 2)]
+    for name, value in report.measures.items():
+        if (
+            value.exact
+            and value.exact.denominator > 1
+            and len(fraction := str(value.exact)) <= _LONGEST_FRACTION
+        ):
+            lines.append(f"  {name} is exactly {fraction}")
+    return lines
+
+
+def _figure(value: Value) -> str:
+    def plain(number: float) -> str:
+        if not value.is_chance:
+            return f"{number:.6g}"
+        # Rounding must not turn nearly certain into certain.
+        return "nearly 100%" if 0.99995 <= number < 1 else f"{100 * number:.4g}%"
+
+    if value.value is None:
+        if isfinite(value.low) and isfinite(value.high):
+            return f"{plain(value.low)} to {plain(value.high)}"
+        bounded = f"at least {plain(value.low)}" if isfinite(value.low) else f"at most {plain(value.high)}"
+        return bounded if isfinite(value.low) or isfinite(value.high) else "unknown"
+    return (
+        f"1 in {1 / value.value:,.0f}"
+        if value.is_chance and 1e-15 < value.value < 0.01
+        else plain(value.value)
+    )
+
+
+def _settled(report: Report) -> list[str]:
+    lines = ["Holes in the printed rules:"] if report.settled else []
+    for hole in report.settled:
+        rules = ", ".join(rule.name for rule in hole.rules)
+        lines += wrapped(
+            f"{hole.title} ({rules}; {counted(hole.turns or 0, report.game.turn)})", f"  {hole.kind:<10}"
+        )
+        for erratum in hole.settled_by:
+            lines += wrapped(f"Erratum {erratum.name}: {erratum.text}", " " * 12)
+    return lines
+
+
+def _in_force(report: Report) -> list[str]:
+    game, lines = report.game, []
+    if parameters := [f"{one.name}={one.value}" for one in game.settings if one.kind == "parameter"]:
+        lines += wrapped(", ".join(parameters), "Settings: ")
+    readings = [one for one in game.settings if one.kind == "reading"]
+    lines += ["Readings in force:"] if readings else []
+    for one in readings:
+        lines += wrapped(one.values[str(one.value)], f"  {one.name}={one.value}: ", 6)
+    lines += ["Assumptions:"] if game.assumptions else []
+    lines += (line for words in game.assumptions for line in wrapped(words, "  - "))
+    if report.command == "odds" and (
+        kept := [rule.name for rule in game.errata if rule.name not in report.left_out]
+    ):
+        lines += wrapped(", ".join(kept), "Errata in force: ")
+    return lines + (wrapped(", ".join(report.left_out), "Errata left out: ") if report.left_out else [])
+
+
+def _coverage(report: Report) -> str:
+    stats, turn = report.stats, report.game.turn
+    size = f"{counted(stats.states, 'position')} and {counted(stats.transitions, 'move')}"
+    size += {"none": "", "rotation": ", up to rotating the seats", "any": ", up to swapping seats"}[
+        stats.symmetry
+    ]
+    size = "by Z3" if stats.engine == "z3" else size
+    if report.command == "odds":
+        return f"Followed {'every play' if stats.complete else 'some plays'}: {size}."
+    if not stats.complete:
+        return f"Covered every play of up to {counted(stats.turns_covered, turn)}: {size}."
+    longest = "" if stats.longest is None else f" The longest game has {counted(stats.longest, turn)}."
+    return f"Searched every play: {size}.{longest}"

@@ -1,0 +1,163 @@
+"""What a run found out. Plain data, shared by the Python API and every report."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+Verdict = Literal["proved", "refuted", "unknown"]
+FindingKind = Literal["gap", "conflict", "components", "example", "endless", "dead", "trap"]
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A rule, an erratum or a printed example, and what it says in the case at hand."""
+
+    name: str
+    text: str
+    source: str
+    file: str
+    line: int
+    answer: str = ""
+
+
+@dataclass(frozen=True)
+class Move:
+    """One step of a play. `turn` is the number of turns so far, so set-up has 0."""
+
+    turn: int
+    step: str
+    situation: str
+    lines: tuple[str, ...]
+    changes: tuple[str, ...]
+    choices: tuple[tuple[str, str], ...]  # who chose, and what
+    passes: tuple[str, ...]  # the ids of open holes that play goes past here
+    picks: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Play:
+    """A play that the interpreter has replayed."""
+
+    moves: tuple[Move, ...]
+    players: int
+    shortest: bool = False
+    repeats_from: int | None = None  # the index of the first move of a loop
+
+    @property
+    def turns(self) -> int:
+        return self.moves[-1].turn if self.moves else 0
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    kind: FindingKind
+    title: str
+    rules: tuple[Citation, ...]
+    play: Play | None = None
+    note: str = ""
+    settled_by: tuple[Citation, ...] = ()
+    accepted: str | None = None  # the reason given in the claims file
+
+    @property
+    def turns(self) -> int | None:
+        return self.play.turns if self.play else None
+
+
+@dataclass(frozen=True)
+class Check:
+    id: str
+    text: str
+    verdict: Verdict
+    expected: Verdict
+    engines: tuple[str, ...]
+    detail: str
+    play: Play | None = None
+    role: Literal["example", "plan", "longest"] = "example"  # what the play is
+
+
+@dataclass(frozen=True)
+class Value:
+    """A measure. Where a hole or a limit leaves some plays undecided, `low` and `high` differ."""
+
+    text: str
+    low: float
+    high: float
+    exact: Fraction | None = None
+    is_chance: bool = False
+
+    @property
+    def value(self) -> float | None:
+        """The value, or None where the bounds are too far apart to name one."""
+        if self.high - self.low <= 1e-10 * max(abs(self.low), abs(self.high)) < float("inf"):
+            return (self.low + self.high) / 2
+        return None
+
+
+@dataclass(frozen=True)
+class Stats:
+    states: int = 0
+    transitions: int = 0
+    complete: bool = False
+    turns_covered: int = 0
+    longest: int | None = None
+    symmetry: str = "none"
+    engine: str = "explore"
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    kind: Literal["parameter", "reading"]
+    text: str
+    value: int | str
+    default: int | str
+    values: dict[str, str]  # each word that it may be, with its meaning; empty for a number
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    title: str
+    text: str
+    file: str
+    players: tuple[int, ...]
+    turn: str  # the game's word for a turn
+    settings: tuple[Setting, ...]
+    errata: tuple[Citation, ...]
+    assumptions: tuple[str, ...]
+    policies: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Report:
+    command: str
+    game: Game
+    players: int
+    left_out: tuple[str, ...]
+    stats: Stats
+    findings: tuple[Finding, ...] = ()
+    settled: tuple[Finding, ...] = ()  # holes in the printed rules that the errata in force settle
+    checks: tuple[Check, ...] = ()
+    policy: str | None = None
+    measures: dict[str, Value] = field(default_factory=dict)
+    parts: dict[str, dict[str, Value]] = field(default_factory=dict)  # the measures of each part alone
+    notes: tuple[str, ...] = ()
+    unknowns: tuple[str, ...] = ()  # what was left undecided, and why
+
+    @property
+    def settings(self) -> dict[str, int | str]:
+        return {setting.name: setting.value for setting in self.game.settings}
+
+    @property
+    def exit_code(self) -> int:
+        if any(finding.accepted is None for finding in self.findings):
+            return 1
+        surprises = {check.verdict for check in self.checks if check.verdict != check.expected}
+        if surprises - {"unknown"}:
+            return 1
+        return 3 if surprises or self.unknowns else 0

@@ -1,0 +1,1 @@
+"""Z3: the same program as bit-vector formulas, for induction, plans and bounded search."""
