@@ -52,9 +52,7 @@ def protection_holds() -> bool:
 @always(at_end=True)
 def ash_wins_the_last_draw() -> bool:
     """When the pile runs out, whoever holds Ash wins alone."""
-    return ended_by() is not PILE_EMPTY or all(
-        (player in winners()) == (ASH in player.hand) for player in Player.all() if ASH not in table.draw_pile
-    )
+    return ended_by() is not PILE_EMPTY or winners() == [p for p in Player.all() if ASH in p.hand]
 
 
 @remember

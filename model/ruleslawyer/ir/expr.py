@@ -231,6 +231,9 @@ def exclusive(a: Expr, b: Expr) -> bool:
 def _clash(x: Expr, y: Expr) -> bool:
     if FALSE in (x, y) or x == negate(y):
         return True
+    if "or" in (x.op, y.op):
+        split, other = (x, y) if x.op == "or" else (y, x)
+        return all(exclusive(arg, other) for arg in split.args)
     if x.op == y.op == "eq" and x.args[0] == y.args[0]:
         return eq(x.args[1], y.args[1]) == FALSE
     return False

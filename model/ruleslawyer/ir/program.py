@@ -20,6 +20,7 @@ class Flag(NamedTuple):
     |---|---|
     | gap, conflict, trap | the rules in force have this fault; `names` make its id |
     | settled | the printed rules have the hole `names` (its kind first), which `erratum` settles |
+    | yields | two rules both apply, and the first of `names` gives way to the second as printed |
     | fired | the rule speaks, bars a choice or reacts |
     | broken, met | a claim or an example turns out false, or true |
     | unjudged | a claim or an example cannot be worked out in this position |
@@ -29,7 +30,7 @@ class Flag(NamedTuple):
     """
 
     kind: Literal[
-        "gap", "conflict", "trap", "settled", "fired", "broken", "met", "unjudged",
+        "gap", "conflict", "trap", "settled", "yields", "fired", "broken", "met", "unjudged",
         "stopped", "cut_short", "assumed",
     ]  # fmt: skip
     names: tuple[str, ...] = ()

@@ -32,6 +32,7 @@ class Purpose:
     examples: tuple[Example, ...] = ()
     policy: str | None = None  # weigh choices by this policy, and give out the measures' rewards
     strict: bool = False  # play stops at every open hole
+    precedence: bool = False  # raise a flag where one rule gives way to another
     fold: bool = False  # a free choice of where a card goes in a face-down pile becomes a shuffle
 
 
@@ -143,6 +144,10 @@ class Context:
         """Raises a flag, unless this is not real play."""
         if not self.mode.probe and not self.mode.bail:
             self.out.emit(Mark(flag))
+
+    def note_yielding(self, rule: Rule, to: Rule, where: Expr) -> None:
+        if self.purpose.precedence and not to.is_erratum and rule.in_force:
+            self.out.when(where, lambda: self.mark(Flag("yields", (rule.name, to.name))))
 
     def note_firing(self, rule: Rule, fires: Expr, words_compared_before: int) -> None:
         """Raises the rule's flag where it fires, and notes whether a setting has switched it off."""

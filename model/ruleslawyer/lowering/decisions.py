@@ -1,6 +1,7 @@
 """Decisions, the rules that narrow them, the policies that weigh them, and dice."""
 
 from functools import partial
+from itertools import permutations
 
 from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
@@ -175,6 +176,10 @@ class _Ballot:
         for rule in self.rules:
             if rule.in_force:
                 self._consult(rule)
+        for (rule, own), (other, theirs) in permutations(self._verdicts.items(), 2):
+            if other in rule.overridden_by:
+                both = (ex.both(bars, speaks) for (_, bars), (speaks, _) in zip(own, theirs, strict=True))
+                ctx.note_yielding(rule, other, ex.any_of(both))
 
     def _consult(self, rule: Rule) -> None:
         ctx, compared = self._ctx, self._ctx.words_compared

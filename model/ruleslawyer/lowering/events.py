@@ -162,8 +162,10 @@ def _candidates(ctx: Context, event: Record) -> list[_Candidate]:
         beaten = ex.any_of(
             read[other.rule] for other in above if other.rule.in_force and other not in one.replaced_by
         )
-        one.holds = ctx.out.pin(ex.both(one.holds, ex.negate(beaten)))
         ctx.note_firing(one.rule, one.holds, ctx.words_compared)
+        for other in above:
+            ctx.note_yielding(one.rule, other.rule, ex.both(one.holds, read[other.rule]))
+        one.holds = ctx.out.pin(ex.both(one.holds, ex.negate(beaten)))
     return found
 
 
@@ -211,6 +213,10 @@ def _perform(ctx: Context, one: _Candidate) -> None:
         for rule, shielded in ctx.mode.shields
         if not one.rule.is_erratum and one.rule not in rule.overridden_by
     ]
+
+    for shield, shielded in ctx.mode.shields:
+        if one.rule in shield.overridden_by:
+            ctx.note_yielding(shield, one.rule, ex.any_of(shielded))
 
     def body() -> None:
         breaches = [(ctx.out.temp(0, 1), shielded) for _, shielded in shields]

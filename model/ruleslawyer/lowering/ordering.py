@@ -45,6 +45,9 @@ class Reaction:
 def run_in_every_order(ctx: Context, reactions: list[Reaction]) -> None:
     ordered = sorted(reactions, key=lambda reaction: len(reaction.rule.follows))
     ctx.work(len(ordered) ** 2)
+    for first, later in combinations(ordered, 2):
+        if first.stated_order(later) and first.interacts(later):
+            ctx.note_yielding(later.rule, first.rule, ex.both(first.holds, later.holds))
     unstated = [(a, b) for a, b in combinations(ordered, 2) if not a.stated_order(b) and a.interacts(b)]
     if not unstated:
         ctx.out.code += _in_sequence(ordered)

@@ -74,6 +74,8 @@ class Hearing:
             # A rule that gives way to another is still not dead.
             unheard = ctx.out.when(ex.negate(heard), partial(self.would_speak, rule)) or NONE
             ctx.note_firing(rule, ex.ite(heard, speaks, unheard.truth(ctx)), compared)
+            for other in sorted(rule.overridden_by & self.spoke.keys(), key=_name):
+                ctx.note_yielding(rule, other, ex.both(self.spoke[other], unheard.truth(ctx)))
 
     def would_speak(self, rule: Rule) -> Value:
         """Asks a rule off the record: a hole that it runs into is not reported."""
