@@ -9,7 +9,7 @@ from ruleslawyer.analysis.survey import Survey
 from ruleslawyer.budget import LimitReached
 from ruleslawyer.errors import EngineFault, SpecError
 from ruleslawyer.ir.program import Choose, Flag, Picker, walk
-from ruleslawyer.ir.search import Longest, Loop
+from ruleslawyer.ir.search import Finite, Longest, Loop
 from ruleslawyer.lowering.context import Purpose
 from ruleslawyer.lowering.spec import Claim
 from ruleslawyer.results import Check, Verdict, counted
@@ -129,7 +129,7 @@ class Judge:
             return self._with_z3s_plan(claim, replace(check, role="plan"))
         if check.verdict != "proved":
             return check
-        if isinstance(self.survey.shape, Longest) and not self._doubt(claim, Flag("broken", (claim.name,))):
+        if isinstance(self.survey.shape, Finite | Longest) and not self._doubt(claim, Flag("broken", (claim.name,))):
             return self._verdict(claim, "proved", "Every play ends that way, whatever anyone does.")
         return self._verdict(
             claim, "unknown", "Some play ends that way, but play against chance or opponents is not solved."
@@ -161,7 +161,7 @@ class Judge:
 
     def _ends_within(self, claim: Claim) -> Check:
         shape = self.survey.shape
-        if not shape:
+        if not isinstance(shape, Longest | Loop):
             return self._verdict(claim, "unknown", f"The search stopped at {self.survey.limit}.")
         if isinstance(shape, Loop):
             story, detail, holds = loop_story(self.survey, shape), "Play can repeat for ever.", False

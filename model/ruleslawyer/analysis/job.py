@@ -115,9 +115,9 @@ class Job:
 
                 return BoundedSearch(program, wanted, self.budget)
         program = self.reducible(purpose)
-        from ruleslawyer.explore.search import NativeSearch
+        from ruleslawyer.explore.explorer import Explorer
 
-        return NativeSearch(
+        return Explorer(
             replace(program, symmetry=Symmetry.NONE) if seats_in_order else program,
             lambda: self.lowered(purpose).program,
             lambda flag: wanted(flag) or flag.kind == "cut_short",

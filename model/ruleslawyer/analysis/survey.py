@@ -7,7 +7,7 @@ from ruleslawyer.analysis.job import Engine, Job
 from ruleslawyer.analysis.narration import Story, tell
 from ruleslawyer.budget import LimitReached
 from ruleslawyer.ir.program import Flag, Route
-from ruleslawyer.ir.search import Longest, Loop, Search
+from ruleslawyer.ir.search import Finite, Longest, Loop, Search
 from ruleslawyer.lowering.context import Purpose
 from ruleslawyer.results import Stats
 
@@ -26,7 +26,7 @@ class Survey:
         self._wanted, self._engine, self._beam = wanted, engine, beam
         self._search: Search | None = None
         self.limit = ""  # what cut the search short
-        self.shape: Longest | Loop | None = None
+        self.shape: Finite | Longest | Loop | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -86,7 +86,9 @@ class Survey:
 
     def find_shape(self) -> None:
         try:
-            self.shape = self._search.shape() if self._search and self.complete else None
+            if self._search and self.complete:
+                needs_longest = any(claim.kind == "ends_within" for claim in self.purpose.claims)
+                self.shape = self._search.shape() if needs_longest else self._search.finiteness()
         except LimitReached as limit:
             self.limit = str(limit)
 

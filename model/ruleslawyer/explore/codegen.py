@@ -38,6 +38,8 @@ from ruleslawyer.ir.program import (
 )
 from ruleslawyer.ir.slicing import Live, Slice
 
+_PICKS_A_MASK = 63
+
 
 @dataclass
 class Rest:
@@ -232,40 +234,37 @@ class Compiler:
         code.label(otherwise)
 
     def _choice(self, frame: Frame, choose: Choose, rest: Rest) -> None:
-        code, options = frame.code, len(choose.weights)
+        code, total = frame.code, "0"
         plain = all(weight.high <= 1 for weight in choose.weights)
-        # Listing the open picks first, without branches, leaves one branch to mispredict and not one each.
-        picks, weights = code.slot(f"[{options + 1} x i64]"), code.slot(f"[{options + 1} x i64]")
-        count = total = "0"
+        weights = code.slot(f"[{len(choose.weights)} x i64]")
+        # With the open picks as bits, there is one branch to mispredict and not one for each.
+        masks = ["0"] * (1 + (len(choose.weights) - 1) // _PICKS_A_MASK)
         for at, weight in enumerate(choose.weights):
-            if weight != ex.ZERO:
-                value = frame.number(weight)
-                code.store(code.at(picks, count), at)
-                if not plain:
-                    code.store(code.at(weights, count), value)
-                count = code.op("add", count, code.value(f"zext i1 {code.op('icmp ne', value, 0)} to i64"))
-                total = code.op("add", total, value)
+            value, (group, bit) = frame.number(weight), divmod(at, _PICKS_A_MASK)
+            code.store(code.at(weights, at), value)
+            masks[group] = code.op("or", masks[group], code.select(code.op("icmp ne", value, 0), 1 << bit, 0))
+            total = code.op("add", total, value)
         self.before_choice(frame, choose)
         words = frame.words()
         registers = {var: frame.get(var) for var in self.registers.values()}
-        done, out, again = code.slot(), code.slot("ptr"), code.fresh()
-        code.store(done, 0)
+        left, out = code.slot(), code.slot("ptr")
         code.store(out, "%out", "ptr")
-        code.jump(again)
-        code.label(again)
-        turn = code.load(done)
-        pick = code.load(code.at(picks, turn))
-        frame.set_words(words)
-        for var, value in registers.items():
-            frame.assign(var, ex.ZERO, value)
-        frame.assign(choose.pick, ex.ZERO, pick)
-        self.on_pick(frame, choose, pick, "1" if plain else code.load(code.at(weights, turn)), total)
-        end = self._call(frame, rest, code.load(out, "ptr"))
-        self._give_up_if(code, code.op("icmp eq", end, "null", "ptr"))
-        code.store(out, end, "ptr")
-        code.store(done, turn := code.op("add", turn, 1))
-        _, finished = code.fork(code.op("icmp ult", turn, count))
-        code.jump(again)
-        code.label(finished)
+        for group, mask in enumerate(masks):
+            code.store(left, mask)
+            code.jump(again := code.fresh())
+            code.label(again)
+            _, finished = code.fork(code.op("icmp ne", bits := code.load(left), 0))
+            code.store(left, code.op("and", bits, code.op("sub", bits, 1)))
+            lowest = code.value(f"call i64 @llvm.cttz.i64(i64 {bits}, i1 true)")
+            pick = code.op("add", lowest, group * _PICKS_A_MASK)
+            frame.set_words(words)
+            for var, value in (*registers.items(), (choose.pick, pick)):
+                frame.assign(var, ex.ZERO, value)
+            self.on_pick(frame, choose, pick, "1" if plain else code.load(code.at(weights, pick)), total)
+            end = self._call(frame, rest, code.load(out, "ptr"))
+            self._give_up_if(code, code.op("icmp eq", end, "null", "ptr"))
+            code.store(out, end, "ptr")
+            code.jump(again)
+            code.label(finished)
         self.after_choice(frame, choose)
-        code.line(f"ret ptr {end}")
+        code.line(f"ret ptr {code.load(out, 'ptr')}")

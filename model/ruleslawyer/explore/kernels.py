@@ -83,8 +83,11 @@ def _successors(step: int, state: int, payload: int, out: int, shared: int) -> i
     return int(call_step(step, state, payload, out, shared))
 
 
-def expand(job_at: int, scratch: int, scratch_end: int) -> int:
-    """Takes parts of the round until none is left, and sorts their successors into a bucket a shard."""
+def expand(job_at: int, scratch: int, scratch_end: int, recent: int) -> int:
+    """Takes parts of the round until none is left, and sorts their successors into a bucket a shard.
+
+    `recent`, if given, is this thread's small cache of successors, which spares the table most repeats.
+    """
     job, record = words_at(job_at), 8 * (state_words() + 1)
     room, states = job[at.BUCKET_WORDS] * 8, job[at.LAST] - job[at.FIRST]
     while True:
@@ -108,12 +111,18 @@ def expand(job_at: int, scratch: int, scratch_end: int) -> int:
                 return 0
             words_at(shared)[context.PATHS] += (end - scratch) // record + words_at(shared)[context.ENDS]
             for found in range(scratch, end, record):
-                shard = shifted_down(_hash(found), 64 - at.SHARD_BITS)
+                mixed = _hash(found)
+                shard = shifted_down(mixed, 64 - at.SHARD_BITS)
                 if fills[shard] + record > room:
                     job[at.TROUBLE] = at.BUCKET_FULL
                     return 0
                 _copy(found, buckets + shard * room + fills[shard], state_words() + 1)
-                fills[shard] += record
+                is_news = True
+                if recent:
+                    place = recent + 8 * state_words() * _home(mixed, at.RECENT_BITS)
+                    is_news = not _same(place, found)
+                    _copy(found, place, state_words())
+                fills[shard] += record * is_news
 
 
 @_inner

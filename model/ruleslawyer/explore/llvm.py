@@ -12,7 +12,7 @@ def literal(value: int) -> str:
 
 class Module:
     def __init__(self) -> None:
-        self.parts: list[str] = []
+        self.parts = ["declare i64 @llvm.cttz.i64(i64, i1)"]
         self._tables: dict[tuple[int, ...], str] = {}
 
     def table(self, values: Sequence[int]) -> str:

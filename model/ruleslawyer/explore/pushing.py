@@ -10,6 +10,7 @@ from ruleslawyer.explore import context
 from ruleslawyer.explore.layout import Words
 from ruleslawyer.explore.native import NativeStep
 from ruleslawyer.explore.search import reduced
+from ruleslawyer.explore.symmetry import Reduction
 from ruleslawyer.explore.table import Table
 from ruleslawyer.explore.variants import Tracing, Weighing
 from ruleslawyer.ir.odds import Edge, Tally
@@ -22,7 +23,8 @@ _MOST_LAYERS_OF_A_LOOP = 200_000
 class Pusher:
     def __init__(self, program: Program, budget: Budget) -> None:
         self._budget = budget
-        self._cut, self._reduction = reduced(program, lambda _: False, in_stages=True)
+        self._cut = reduced(program, lambda _: False, in_stages=True)
+        self._reduction = Reduction.of(self._cut)
         self._step = NativeStep(Weighing(self._cut, self._reduction), budget)
         self.start = self._step.layout.pack(self._cut.program, self._cut.program.start())
         self.symmetry = self._reduction.symmetry

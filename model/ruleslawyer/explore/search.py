@@ -1,14 +1,14 @@
 """Breadth-first search over packed, reduced states."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from ruleslawyer.budget import Budget, LimitReached
 from ruleslawyer.explore import context
 from ruleslawyer.explore import shapes as at
-from ruleslawyer.explore.layout import Words
+from ruleslawyer.explore.layout import Layout, Words
 from ruleslawyer.explore.native import NativeStep
 from ruleslawyer.explore.staging import staged
 from ruleslawyer.explore.symmetry import Reduction
@@ -23,34 +23,23 @@ from ruleslawyer.ir.slicing import Slice, sliced
 _MOST_STATES = 2**32 - 1  # a state's parent is kept in 32 bits
 
 
-def reduced(program: Program, wanted: Callable[[Flag], bool], *, in_stages: bool) -> tuple[Slice, Reduction]:
+def reduced(program: Program, wanted: Callable[[Flag], bool], *, in_stages: bool) -> Slice:
     cut = sliced(program, wanted)
-    if in_stages:
-        cut = sliced(staged(cut.program), wanted)
-    return cut, Reduction.of(cut)
+    return sliced(staged(cut.program), wanted) if in_stages else cut
 
 
 class NativeSearch(Search):
-    """Searches `program`, and tells plays in terms of `real`, which differs at most by folded piles.
+    """Searches a reduced program, and has the tracer tell its plays in terms of the real one.
 
     With `beam`, only so many states of each layer are expanded: quick to find things, and never complete.
     """
 
     engine = "explore"
 
-    def __init__(
-        self,
-        program: Program,
-        real: Callable[[], Program],
-        wanted: Callable[[Flag], bool],
-        budget: Budget,
-        *,
-        in_stages: bool = True,
-        beam: int | None = None,
-    ) -> None:
+    def __init__(self, cut: Slice, tracer: Callable[[], Tracer], budget: Budget, beam: int | None = None) -> None:
         super().__init__()
-        self._real, self._budget, self._beam = real, budget, beam
-        self._step = NativeStep(Searching(*reduced(program, wanted, in_stages=in_stages)), budget)
+        self._tracer, self._budget, self._beam = tracer, budget, beam
+        self._step = NativeStep(Searching(cut, Reduction.of(cut)), budget)
         self._table = Table(self._step, budget)
         self._steps = self._step.program.steps
         self.symmetry = self._step.compiler.reduction.symmetry
@@ -117,9 +106,11 @@ class NativeSearch(Search):
         self._table.gather(self._states[self._listed :], self._parents[self._listed :])
         self._listed = needed
 
-    @cached_property
-    def _tracer(self) -> Tracer:
-        return Tracer(self._real(), self._budget)
+    def sample_moves(self, states: int) -> tuple[Layout, Words, Words]:
+        """All the moves from some of the states so far, as the states before and after each."""
+        sources = self._states[1 : self._listed : 1 + self._listed // states]
+        targets = [self._successors(state) for state in sources]
+        return self._step.layout, np.repeat(sources, list(map(len, targets)), axis=0), np.concatenate(targets)
 
     def _is_whole(self, state: Words) -> bool:
         """Whether the state is a position, and not a part-made joint move."""
@@ -132,10 +123,15 @@ class NativeSearch(Search):
         return list(self._states[indexes[::-1]])
 
     def _follow(self, chain: list[Words], last: Callable[[Words], Picks | None] | None) -> Route:
-        return self._tracer.follow(self._step, list(filter(self._is_whole, chain)), last)
+        return self._tracer().follow(self._step, list(filter(self._is_whole, chain)), last)
 
     def route(self, flag: Flag) -> Route:
-        return self._follow(self._chain_to(self._raised_by[flag]), partial(self._tracer.raising, flag=flag))
+        return self.route_later(flag)()
+
+    def route_later(self, flag: Flag) -> Callable[[], Route]:
+        """The result still works after the search is closed."""
+        chain = self._chain_to(self._raised_by[flag])
+        return lambda: self._follow(chain, partial(self._tracer().raising, flag=flag))
 
     def _successors(self, state: Words) -> Words:
         return self._step.records(state)[:, :-1]
@@ -157,7 +153,7 @@ class NativeSearch(Search):
         chain = [self._states[0].copy()]
         while len(following := self._successors(chain[-1])):
             chain.append(following[(marks.of(following) >> at.LENGTH_SHIFT).argmax()])
-        return self._follow(chain, self._tracer.ending)
+        return self._follow(chain, self._tracer().ending)
 
     def _first_on_loop(self, marks: Marks) -> int:
         batch = 1 << 16

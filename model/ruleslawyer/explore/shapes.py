@@ -3,6 +3,7 @@
 SHARD_BITS = 4
 SHARDS = 1 << SHARD_BITS  # fixed, like PARTS, so that results do not depend on the number of threads
 PARTS = 16
+RECENT_BITS = 15  # few enough entries for the second-level cache
 
 # A row for each shard of a table
 BASE, BITS, COUNT, MARKS, SHARD_ROW = 0, 1, 2, 3, 8

@@ -115,22 +115,22 @@ def _cap(total: Var, parts: list[list[Stmt]], after: list[Stmt]) -> Set | None:
     unsettled = {var for part in parts for var, _ in effects(part).changed()}
     times_set = Counter(stmt.var for stmt in walk(after) if isinstance(stmt, Set))
     known: dict[Var, Expr] = {}
-    cap = ex.const(total.low)
+    bounds: dict[Expr, None] = {}
     for stmt in walk(after):
         for expr in operands(stmt):
             for other in _compared_with(expr, so_far):
                 if other is None:
                     return None
-                cap = ex.greatest(
-                    cap, ex.add(_early(other, known, unsettled) or ex.const(other.high), ex.ONE)
-                )
-                cap = cap if cap.size < 64 else ex.const(cap.high)
+                bounds[_early(other, known, unsettled) or ex.const(other.high)] = None
         if isinstance(stmt, Set):
             if stmt.var is total:
                 return None
             unsettled.add(stmt.var)
             if stmt in after and times_set[stmt.var] == 1 and not stmt.var.stored:
                 known |= {stmt.var: value} if (value := _early(stmt.value, known, unsettled)) else {}
+    cap = ex.const(total.low)
+    for bound in bounds:
+        cap = ex.greatest(cap, ex.add(bound if len(bounds) <= 8 else ex.const(bound.high), ex.ONE))
     return Set(total, ex.ZERO, ex.least(so_far, cap))
 
 

@@ -27,6 +27,7 @@ class Table:
         self.rows = np.zeros((at.SHARDS, at.SHARD_ROW), np.int64)
         self._shards = [self._new_shard(shard, _FIRST_BITS) for shard in range(at.SHARDS)]
         self.scratch = [step.new_scratch() for _ in range(self.crew.size)]
+        self._recent = np.zeros((self.crew.size, 1 << at.RECENT_BITS, self.words), np.int64)
         self.contexts = step.new_context(at.PARTS)
         self._job = np.zeros(at.ROUND_ROW, np.int64)
         self._fills = np.zeros((at.PARTS, at.SHARDS), np.int64)
@@ -78,7 +79,8 @@ class Table:
 
         def work(member: int) -> int:
             scratch = self.scratch[member]
-            return self.kernels.expand(address(job), address(scratch), address(scratch) + scratch.nbytes)
+            recent = 0 if self._weighing else address(self._recent[member])
+            return self.kernels.expand(address(job), address(scratch), address(scratch) + scratch.nbytes, recent)
 
         while True:
             self._fills.fill(0)
@@ -95,6 +97,7 @@ class Table:
             if not job[at.TROUBLE]:
                 return int(self.contexts[:, context.PATHS].sum())
             self._grow_buckets()
+            self._recent.fill(0)  # the round starts again, and its successors are not in the table yet
 
     def _make_room(self) -> None:
         needed = self.rows[:, at.COUNT] + self._fills.sum(axis=0) // (8 * (self.words + 1))

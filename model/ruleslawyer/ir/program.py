@@ -1,7 +1,7 @@
 """Statements, steps and whole programs."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum
 from typing import Literal, NamedTuple
 
@@ -26,12 +26,13 @@ class Flag(NamedTuple):
     | unjudged | a claim or an example cannot be worked out in this position |
     | stopped | play cannot go on |
     | cut_short | a path ends inside a loop over seats, so their order may decide which hole it meets |
+    | surprise | something that the explorer took a chance on, named in `names`, turns out otherwise |
     | assumed | play goes on by the ruling of an erratum that is left out |
     """
 
     kind: Literal[
         "gap", "conflict", "trap", "settled", "yields", "fired", "broken", "met", "unjudged",
-        "stopped", "cut_short", "assumed",
+        "stopped", "cut_short", "surprise", "assumed",
     ]  # fmt: skip
     names: tuple[str, ...] = ()
     erratum: str = ""
@@ -252,6 +253,23 @@ def walk(body: list[Stmt]) -> Iterator[Stmt]:
         yield stmt
         for child in reversed(children(stmt)):
             pending += reversed(child)
+
+
+def rewritten(body: list[Stmt], change: Callable[[Stmt], list[Stmt]]) -> list[Stmt]:
+    """A copy with `change` applied to every statement, innermost first."""
+    result: list[Stmt] = []
+    for stmt in body:
+        match stmt:
+            case If():
+                stmt = If(stmt.test, rewritten(stmt.then, change), rewritten(stmt.otherwise, change))
+            case Block():
+                stmt = replace(stmt, body=rewritten(stmt.body, change))
+            case Each():
+                stmt = replace(stmt, bodies=[rewritten(part, change) for part in stmt.bodies])
+        result += change(stmt)
+        if result and isinstance(result[-1], Finish | Leave):
+            break
+    return result
 
 
 def operands(stmt: Stmt) -> tuple[Expr, ...]:

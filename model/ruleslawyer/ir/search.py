@@ -15,6 +15,10 @@ class Longest:
     route: Callable[[], Route]  # worked out only if it is wanted
 
 
+class Finite:
+    """Every play is finite, which was shown without finding the longest."""
+
+
 @dataclass(frozen=True)
 class Loop:
     """The steps of `route` from `start` on lead back to where they began."""
@@ -46,6 +50,10 @@ class Search(ABC):
     @abstractmethod
     def shape(self) -> Longest | Loop:
         """After a complete search: the longest play, or a loop."""
+
+    def finiteness(self) -> Finite | Longest | Loop:
+        """Like shape(), where the longest play is not needed."""
+        return self.shape()
 
     def is_shortest(self, flag: Flag) -> bool:
         return True

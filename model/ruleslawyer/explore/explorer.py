@@ -1,0 +1,117 @@
+"""The explorer's search. Once a game proves large, it starts again with a leaner step.
+
+Most flags are raised in the first few turns. The lean step no longer looks for those, nor keeps the
+fields that only they read, and it checks that play makes progress.
+"""
+
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
+from functools import cache
+
+from ruleslawyer.budget import Budget
+from ruleslawyer.explore import progress
+from ruleslawyer.explore.search import NativeSearch, reduced
+from ruleslawyer.explore.tracer import Tracer
+from ruleslawyer.ir import expr as ex
+from ruleslawyer.ir.program import Choose, Finish, Flag, If, Mark, Outcome, Picker, Program, Route, Stmt, rewritten, walk
+from ruleslawyer.ir.search import Finite, Longest, Loop, Search
+from ruleslawyer.ir.slicing import Slice, sliced
+
+LARGE = 8_000_000  # moves in the coming layer: about as long as compiling the step once more
+_SAMPLE = 1000
+_CONFLICT_MET = Flag("surprise", ("conflict",))
+
+
+class Explorer(Search):
+    """`real` gives the program in which plays are told. It differs from `program` at most by folded piles."""
+
+    engine = "explore"
+
+    def __init__(
+        self,
+        program: Program,
+        real: Callable[[], Program],
+        wanted: Callable[[Flag], bool],
+        budget: Budget,
+        *,
+        in_stages: bool = True,
+        beam: int | None = None,
+    ) -> None:
+        super().__init__()
+        self._budget, self._beam = budget, beam
+        self._tracer = cache(lambda: Tracer(real(), budget))
+        self._cut = reduced(program, wanted, in_stages=in_stages)
+        self._search = NativeSearch(self._cut, self._tracer, budget, beam)
+        self.symmetry, self.is_reduced = self._search.symmetry, self._search.is_reduced
+        self._routes: dict[Flag, Callable[[], Route]] = {}
+        self._checks_progress = False
+
+    def run(self, turns: int | None = None) -> Iterator[None]:
+        last_layer = last_total = 0
+
+        def is_large() -> bool:
+            nonlocal last_layer, last_total
+            earlier, last_layer, last_total = last_layer, self.transitions - last_total, self.transitions
+            coming = last_layer * min(last_layer / (earlier + 1), 30)
+            return max(coming, last_total) > LARGE and not self._beam and self._search.turns_covered != turns
+
+        if (yield from self._follow(turns, is_large)):
+            return
+        moves = self._search.sample_moves(_SAMPLE)
+        counts = progress.guess(self._cut, *moves)
+        # Most large searches meet no conflict at all, and being ready to go past one is costly.
+        for hopeful in (True, False) if not any(flag.is_hole for flag in self.reached) else (False,):
+            self._search.close()
+            self._search = NativeSearch(self._lean(counts, hopeful), self._tracer, self._budget)
+            self._checks_progress = bool(counts)
+            if (yield from self._follow(turns, lambda: _CONFLICT_MET in self._search.reached)):
+                return
+
+    def _follow(self, turns: int | None, give_up: Callable[[], bool]) -> Generator[None, None, bool]:
+        """Runs the current search, and says whether that was the last."""
+        try:
+            for _ in self._search.run(turns):
+                if _CONFLICT_MET not in self._search.reached:
+                    self._take_news()
+                    yield
+                if (not self.complete) and give_up():
+                    return False
+        finally:
+            if _CONFLICT_MET not in self._search.reached:
+                self._take_news()
+        return True
+
+    def _take_news(self) -> None:
+        search = self._search
+        for flag, turns in search.reached.items():
+            if flag not in self.reached and flag.kind != "surprise":
+                self.reached[flag], self._routes[flag] = turns, search.route_later(flag)
+        if search.turns_covered >= self.turns_covered:
+            self.states, self.transitions = search.states, search.transitions
+            self.turns_covered, self.complete = search.turns_covered, search.complete
+
+    def _lean(self, counts: list[progress.Count] | None, hopeful: bool) -> Slice:
+        program = sliced(self._cut.program, lambda flag: flag not in self.reached).program
+        probes = {ex.load(stmt.pick) for step in program.steps for stmt in walk(step.body)
+                  if isinstance(stmt, Choose) and stmt.picker is Picker.PROBE}  # fmt: skip
+
+        def change(stmt: Stmt) -> list[Stmt]:
+            if isinstance(stmt, Choose) and stmt.picker is Picker.RULING and hopeful:
+                return [Mark(_CONFLICT_MET), Finish(Outcome.STOP)]
+            is_probe = isinstance(stmt, If) and stmt.test in probes
+            return [] if is_probe and not any(isinstance(one, Mark) for one in walk([stmt])) else [stmt]
+
+        program = replace(program, steps=tuple(replace(step, body=rewritten(step.body, change)) for step in program.steps))
+        return sliced(progress.checking(program, counts) if counts else program, lambda _: True)
+
+    def route(self, flag: Flag) -> Route:
+        return self._routes[flag]()
+
+    def shape(self) -> Longest | Loop:
+        return self._search.shape()
+
+    def finiteness(self) -> Finite | Longest | Loop:
+        return Finite() if self._checks_progress and progress.NO_PROGRESS not in self._search.reached else self.shape()
+
+    def close(self) -> None:
+        self._search.close()
