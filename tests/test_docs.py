@@ -16,8 +16,8 @@ from pathlib import Path
 
 import pytest
 from click import Option
-from helpers import ROOT, WORDS
 
+from helpers import ROOT, WORDS
 from ruleslawyer import api, cli, language
 from ruleslawyer.analysis.job import Options
 from ruleslawyer.cli import commands
