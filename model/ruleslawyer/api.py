@@ -7,10 +7,12 @@ from typing import Unpack
 
 from ruleslawyer.analysis import catalogue
 from ruleslawyer.analysis.claims import Judge
+from ruleslawyer.analysis.conflicts import with_matrix
 from ruleslawyer.analysis.examples import check_examples
 from ruleslawyer.analysis.findings import Findings, settled_holes
 from ruleslawyer.analysis.job import Job, Options, describe
 from ruleslawyer.analysis.odds import checked_policy, work_out
+from ruleslawyer.analysis.rulings import with_rulings
 from ruleslawyer.analysis.survey import Survey
 from ruleslawyer.errors import BadInput, suggestion
 from ruleslawyer.ir.program import Flag
@@ -56,6 +58,20 @@ def odds(game: GameName, *, policy: str = "random", **options: Unpack[Options]) 
     if job.engine == "z3":
         raise BadInput("Z3 does not work out odds. Use the engine auto, explore or interpreter.")
     return _with_odds(job, _blank(job, "odds"), checked_policy(job, policy))
+
+
+def conflicts(game: GameName, **options: Unpack[Options]) -> Report:
+    """For each pair of rules, whether they can clash."""
+    job = Job.of(catalogue.find(game), options)
+    return with_matrix(job, _blank(job, "conflicts"))
+
+
+def rulings(game: GameName, *, policy: str | None = None, **options: Unpack[Options]) -> Report:
+    """How much each erratum and reading matters, by default under the policy that the spec calls typical."""
+    job = Job.of(catalogue.find(game), options)
+    if job.engine in ("z3", "interpreter"):
+        raise BadInput("only the explorer compares readings. Use the engine auto or explore.")
+    return with_rulings(job, _blank(job, "rulings"), checked_policy(job, policy or job.spec.typical))
 
 
 def _blank(job: Job, command: str) -> Report:
@@ -143,9 +159,8 @@ def _with_odds(job: Job, report: Report, policy: str) -> Report:
     limits = dict.fromkeys(odds.limit for odds in (whole, *parts.values()) if odds.limit)
     notes = report.notes
     if whole.undecided and not whole.limit:
-        notes += (
-            f"With chance {whole.undecided:.3g} a game runs into an open hole, so the figures are bounds.",
-        )
+        share = f"{100 * whole.undecided:.3g}%"
+        notes += (f"In {share} of games play runs into an open hole, so the figures are bounds.",)
     return replace(
         report,
         stats=whole.stats if report.command == "odds" else report.stats,

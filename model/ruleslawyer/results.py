@@ -8,6 +8,13 @@ Verdict = Literal["proved", "refuted", "unknown"]
 FindingKind = Literal["gap", "conflict", "components", "example", "endless", "dead", "trap"]
 
 
+_SEAT_NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
+
+
+def seat_name(seat: int) -> str:
+    return _SEAT_NAMES[seat] if seat < len(_SEAT_NAMES) else f"Player {seat + 1}"
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
@@ -134,6 +141,45 @@ class Game:
 
 
 @dataclass(frozen=True)
+class Cell:
+    """Whether two rules can clash."""
+
+    rules: tuple[str, str]
+    status: Literal["independent", "settled", "clashes", "unknown"]
+    shown_by: str = ""  # "form" where the two are never about the same thing, or else an engine
+    settled_by: tuple[str, ...] = ()
+    play: Play | None = None
+    question: str = ""
+
+
+@dataclass(frozen=True)
+class Matrix:
+    rules: tuple[Citation, ...]
+    cells: tuple[Cell, ...]
+    invariants: tuple[str, ...]  # the claims that Z3 proved by induction, and then relied on
+    groups: tuple[tuple[str, ...], ...]  # rules that meet each other, directly or through others
+    precedence: tuple[tuple[str, str], ...]  # the first gives way to, or goes after, the second
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """How much an erratum matters, or one other value of a reading."""
+
+    name: str
+    kind: Literal["erratum", "reading"]
+    text: str
+    matters: Literal["yes", "no", "unknown"]  # the erratum is needed, or the values part, on some play
+    value: str | None = None
+    detail: str = ""
+    play: Play | None = None
+    other_move: Move | None = None  # how the play's last move goes under `value`
+    frequency: Value | None = None  # the chance that a game needs the erratum
+    measures: dict[str, Value] = field(default_factory=dict)  # under `value`
+    shifts: dict[str, float] = field(default_factory=dict)  # from the value in force to `value`
+    weight: float | None = None  # the frequency, or the largest shift in a chance of winning
+
+
+@dataclass(frozen=True)
 class Report:
     command: str
     game: Game
@@ -146,6 +192,8 @@ class Report:
     policy: str | None = None
     measures: dict[str, Value] = field(default_factory=dict)
     parts: dict[str, dict[str, Value]] = field(default_factory=dict)  # the measures of each part alone
+    matrix: Matrix | None = None
+    rulings: tuple[Ruling, ...] = ()
     notes: tuple[str, ...] = ()
     unknowns: tuple[str, ...] = ()  # what was left undecided, and why
 

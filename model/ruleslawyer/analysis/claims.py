@@ -129,7 +129,9 @@ class Judge:
             return self._with_z3s_plan(claim, replace(check, role="plan"))
         if check.verdict != "proved":
             return check
-        if isinstance(self.survey.shape, Finite | Longest) and not self._doubt(claim, Flag("broken", (claim.name,))):
+        if isinstance(self.survey.shape, Finite | Longest) and not self._doubt(
+            claim, Flag("broken", (claim.name,))
+        ):
             return self._verdict(claim, "proved", "Every play ends that way, whatever anyone does.")
         return self._verdict(
             claim, "unknown", "Some play ends that way, but play against chance or opponents is not solved."

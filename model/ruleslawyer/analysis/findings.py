@@ -42,8 +42,8 @@ class Findings:
                 )
                 self.add(Finding(f"components:{part.name}", "components", title, (cited,)))
 
-    def add_reached(self, survey: Survey) -> None:
-        faults = [flag for flag in survey.reached if flag.is_hole or flag.kind == "trap"]
+    def add_reached(self, survey: Survey, kinds: tuple[str, ...] = ("gap", "conflict", "trap")) -> None:
+        faults = [flag for flag in survey.reached if flag.kind in kinds]
         for flag in sorted(faults, key=lambda flag: (survey.reached[flag], flag)):
             if finding_id(flag) not in self.found:
                 self.add(_hole(survey, flag, flag) if flag.is_hole else _trap(survey, flag))
@@ -103,36 +103,17 @@ def _hole(survey: Survey, hole: Flag, raised: Flag) -> Finding:
     # The step is worth citing only where no rule was running.
     rules = {name: answer for name, answer in voices.items() if name in spec.rules} or voices
     cited = tuple(declared[name].cite(answer) for name, answer in rules.items())
-    title = story.question.removeprefix("Two rules disagree: ").removeprefix("No rule says: ")
-    if lead := story.question.removesuffix(title):
-        title = (
-            lead + title[:1].lower() + title[1:]
-            if title[1:2].islower() and _is_common(title)
-            else story.question
-        )
     note = f"It arises at {story.place}." if story.place and hole.kind == "gap" else ""
     kind = "gap" if hole.kind == "gap" else "conflict"
     return Finding(
-        finding_id(hole), kind, title, cited, story.play, note, _settlers(survey, hole, in_force=False)
+        finding_id(hole),
+        kind,
+        story.question,
+        cited,
+        story.play,
+        note,
+        _settlers(survey, hole, in_force=False),
     )  # type: ignore[arg-type]
-
-
-def _is_common(question: str) -> bool:
-    """Whether a question starts with a word that loses its capital inside a sentence."""
-    return question.split()[0] in (
-        "Do",
-        "Does",
-        "Is",
-        "Are",
-        "Can",
-        "May",
-        "Must",
-        "Who",
-        "What",
-        "Which",
-        "How",
-        "When",
-    )
 
 
 def _trap(survey: Survey, flag: Flag) -> Finding:

@@ -65,6 +65,7 @@ class Job:
         players: int | None = None,
         settings: Mapping[str, int | str] = {},
         symbolic: Mapping[str, int] = {},
+        without: tuple[str, ...] | None = None,
     ) -> Job:
         """The same game and budget, with some choices changed."""
         old = self.spec.choices
@@ -72,6 +73,8 @@ class Job:
         choices = replace(
             old, players=players or self.spec.players, settings=kept | dict(settings), symbolic=symbolic
         )
+        if without is not None:
+            choices = replace(choices, without=without, as_printed=False)
         return Job(self.files, load(self.files.spec, self.files.claims, choices), self.options, self.budget)
 
     @property

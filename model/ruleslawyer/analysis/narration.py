@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass
 
 from ruleslawyer.errors import EngineFault, Place
-from ruleslawyer.interpreter.machine import Cells, Path, Told, replay, value_of
-from ruleslawyer.ir.program import Flag, Outcome, Position, Route, Words
+from ruleslawyer.interpreter.machine import Cells, Path, Told, paths, replay, value_of
+from ruleslawyer.ir.program import Flag, Outcome, Picks, Position, Route, Words
 from ruleslawyer.lowering.fields import Field
-from ruleslawyer.lowering.state import seat_name
 from ruleslawyer.lowering.steps import Lowered
-from ruleslawyer.results import Move, Play
+from ruleslawyer.results import Move, Play, seat_name
 
 # "1 red and 0 blue" reads better as "1 red".
 _NONE_OF = re.compile(r"(?<= )0 \w+ and (?=[1-9]\d* \w+\.$)|(?<=\w) and 0 \w+(?=\.$)")
+_QUESTION_AFTER_COLON = re.compile(r"(?<=: )(Do|Does|Is|Are|Can|May|Must|Who|What|Which|How|When|Where)\b")
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,12 @@ def tell(
         return Story(play, steps)
     say, cells = last.told[at_hole]
     voices = tuple((name, spoken(answer, cells)) for name, answer in say.voices)
-    return Story(play, steps, spoken(say.words, cells), voices, say.place)
+    question = _QUESTION_AFTER_COLON.sub(lambda word: word[0].lower(), spoken(say.words, cells))
+    return Story(play, steps, question, voices, say.place)
+
+
+def move_from(lowered: Lowered, position: Position, picks: Picks, turn: int) -> Move:
+    return _move(lowered, position, next(paths(lowered.program, position, picks)), turn, None)
 
 
 def sentence(told: Told) -> str:
@@ -84,12 +89,13 @@ def sentence(told: Told) -> str:
 def _move(lowered: Lowered, before: Position, path: Path, turn: int, until: int | None) -> Move:
     told = path.told[:until]
     passed = [one.say.hole for one in told if one.say.hole in path.flags]
+    lines = [sentence(one) for one in told if one.say.role in ("choice", "event", "ending")]
     is_whole = until is None and path.outcome in (Outcome.NEXT, Outcome.END)
     return Move(
         turn=turn,
         step=lowered.program.steps[before.step].name,
         situation="".join(sentence(one) for one in told if one.say.role == "situation"),
-        lines=tuple(sentence(one) for one in told if one.say.role in ("choice", "event", "ending")),
+        lines=tuple(lines) or ("Here the rules give out.",) * (until is not None),
         changes=_changes(lowered, before, path.position) if is_whole else (),
         choices=tuple(
             (seat_name(value_of(one.say.seat, one.cells)), sentence(one)) for one in told if one.say.seat
@@ -120,14 +126,16 @@ def _change(made: Field, old: tuple[int, ...], new: tuple[int, ...]) -> str:
 
     differing = [(at, was, now) for at, (was, now) in enumerate(zip(old, new, strict=True)) if was != now]
     if made.role == "pile":
+        gains = [label(at) for at, was, now in differing for _ in range(now - was)]
+        loses = [label(at) for at, was, now in differing for _ in range(was - now)]
         moved = (
-            f"{'+' if now > was else '-'}{label(at)}"
-            for at, was, now in differing
-            for _ in range(abs(now - was))
+            f"{verb} {' and '.join(cards)}" for verb, cards in (("gains", gains), ("loses", loses)) if cards
         )
-        return f"{name} {' '.join(moved)}"
+        return f"{name} {' but '.join(moved)}"
+    if made.role == "hand":
+        return "holds nothing" if new[0] == made.var.low else f"holds {label(new[0])}"
     if made.role == "status":
-        return name if new[0] else f"no longer {name}"
+        return name if new[0] else f"{name} ends"
     return ", ".join(f"{name}{_subscripts(made.dims, at)} {label(now)}" for at, _, now in differing)
 
 

@@ -37,12 +37,13 @@ def checked_policy(job: Job, typed: str) -> str:
     return name
 
 
-def work_out(job: Job, policy: str) -> Odds:
+def work_out(job: Job, policy: str, *, fractions: bool = True) -> Odds:
+    """Without `fractions`, they are worked out only where they are the quicker way."""
     purpose, turns = Purpose(policy=policy, strict=True), job.options.get("turns")
     if job.engine == "interpreter":
         odds = _interpreted(job, _cut_after(job.lowered(purpose).program, turns))
     else:
-        odds = _pushed(job, _cut_after(job.reducible(purpose), turns))
+        odds = _pushed(job, _cut_after(job.reducible(purpose), turns), fractions)
     if turns is not None and odds.undecided and not odds.limit:
         limit = f"the limit of {turns} on {job.spec.turn_word}s"
         return replace(odds, limit=limit, stats=replace(odds.stats, complete=False, turns_covered=turns))
@@ -65,7 +66,7 @@ def _nothing_known(program: Program) -> Tally:
     return Tally([0.0] * len(program.measures), 0.0, 1.0)
 
 
-def _pushed(job: Job, program: Program) -> Odds:
+def _pushed(job: Job, program: Program, fractions: bool) -> Odds:
     from ruleslawyer.explore.pushing import Pusher
 
     tally, stats, limit = _nothing_known(program), Stats(), ""
@@ -79,7 +80,7 @@ def _pushed(job: Job, program: Program) -> Odds:
                     if pusher.loops
                     else pusher.transitions < 2 * _MOST_PATHS_FOR_FRACTIONS
                 )
-                if (pusher.loops or not tally.running) and is_small and not tried_fractions:
+                if (pusher.loops or (fractions and not tally.running)) and is_small and not tried_fractions:
                     tried_fractions = True
                     with suppress(TooCostly, OverflowError, LimitReached):
                         start, edges = tuple(pusher.start.tolist()), pusher.edges()

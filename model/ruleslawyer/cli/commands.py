@@ -51,9 +51,11 @@ def verify(**options: Any) -> int:
 
     \b
     Other commands, each with its own --help:
-      verify explore GAME   only the search: findings, and the size of the game
-      verify odds GAME      the game's measures under a policy
-      verify list           the games, with their settings and errata
+      verify explore GAME     only the search: findings, and the size of the game
+      verify odds GAME        the game's measures under a policy
+      verify rulings GAME     how much each erratum and reading matters
+      verify conflicts GAME   for each pair of rules, whether they can clash
+      verify list             the games, with their settings and errata
 
     \b
     Exit status: 0 all as expected, 1 a finding or another verdict, 2 bad input,
@@ -77,6 +79,21 @@ def odds(**options: Any) -> int:
     return _report("odds", **options)
 
 
+@click.command(context_settings=_HELP)
+@common_options
+@click.option("--policy", metavar="NAME", help="How everyone plays. Default: the spec's typical policy.")
+def rulings(**options: Any) -> int:
+    """Says how much each erratum and each reading of GAME matters, with the shortest play that shows it."""
+    return _report("rulings", **options)
+
+
+@click.command(context_settings=_HELP)
+@common_options
+def conflicts(**options: Any) -> int:
+    """Says for each pair of rules of GAME whether they can clash."""
+    return _report("conflicts", **options)
+
+
 @click.command("list", context_settings=_HELP)
 @format_option
 def list_games(form: str) -> int:
@@ -88,7 +105,7 @@ def list_games(form: str) -> int:
     return 0
 
 
-_COMMANDS = {command.name or "": command for command in (explore, odds, list_games)}
+_COMMANDS = {command.name or "": command for command in (explore, odds, rulings, conflicts, list_games)}
 
 
 def run(args: Sequence[str]) -> int:

@@ -13,7 +13,20 @@ from ruleslawyer.explore import progress
 from ruleslawyer.explore.search import NativeSearch, reduced
 from ruleslawyer.explore.tracer import Tracer
 from ruleslawyer.ir import expr as ex
-from ruleslawyer.ir.program import Choose, Finish, Flag, If, Mark, Outcome, Picker, Program, Route, Stmt, rewritten, walk
+from ruleslawyer.ir.program import (
+    Choose,
+    Finish,
+    Flag,
+    If,
+    Mark,
+    Outcome,
+    Picker,
+    Program,
+    Route,
+    Stmt,
+    rewritten,
+    walk,
+)
 from ruleslawyer.ir.search import Finite, Longest, Loop, Search
 from ruleslawyer.ir.slicing import Slice, sliced
 
@@ -101,7 +114,9 @@ class Explorer(Search):
             is_probe = isinstance(stmt, If) and stmt.test in probes
             return [] if is_probe and not any(isinstance(one, Mark) for one in walk([stmt])) else [stmt]
 
-        program = replace(program, steps=tuple(replace(step, body=rewritten(step.body, change)) for step in program.steps))
+        program = replace(
+            program, steps=tuple(replace(step, body=rewritten(step.body, change)) for step in program.steps)
+        )
         return sliced(progress.checking(program, counts) if counts else program, lambda _: True)
 
     def route(self, flag: Flag) -> Route:
@@ -111,7 +126,11 @@ class Explorer(Search):
         return self._search.shape()
 
     def finiteness(self) -> Finite | Longest | Loop:
-        return Finite() if self._checks_progress and progress.NO_PROGRESS not in self._search.reached else self.shape()
+        return (
+            Finite()
+            if self._checks_progress and progress.NO_PROGRESS not in self._search.reached
+            else self.shape()
+        )
 
     def close(self) -> None:
         self._search.close()

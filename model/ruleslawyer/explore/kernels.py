@@ -329,3 +329,46 @@ def walk_on(walk_at: int, table: int, visits: int) -> int:
             walk[at.W_VISITS] += 1
         else:
             return at.WALK_NEEDS_ROOM
+
+
+@_inner
+def _chance_of(state: int, start: int, end: int) -> float:
+    total = 0.0
+    for found in range(start, end, 8 * (state_words() + 1)):
+        if _same(found, state):
+            total += floats_at(found)[state_words()]
+    return total
+
+
+@_inner
+def _spread_differs(start: int, end: int, other: int, other_end: int) -> bool:
+    """Whether some successor of the first list has another chance in the second."""
+    for found in range(start, end, 8 * (state_words() + 1)):
+        own = _chance_of(found, start, end)
+        if abs(own - _chance_of(found, other, other_end)) > 1e-12 * own:
+            return True
+    return False
+
+
+def first_difference(sides: int, states: int, first: int, last: int) -> int:
+    """The first state from which two weighing steps lead to different successors or chances, or -1.
+
+    `sides` holds for each step: its address, its context and its scratch. -2 means too many paths.
+    """
+    side = words_at(sides)
+    for index in range(first, last):
+        state = states + 8 * index * state_words()
+        end = _successors(side[0], state, at.CERTAIN, side[2], side[1])
+        other_end = _successors(side[3], state, at.CERTAIN, side[5], side[4])
+        if end == 0 or other_end == 0:
+            return -2
+        # Nearly always the two lists are the same word for word.
+        unlike = (end - side[2]) ^ (other_end - side[5])
+        for word in range(0 if unlike else (end - side[2]) // 8):
+            unlike |= words_at(side[2])[word] ^ words_at(side[5])[word]
+        if unlike and (
+            _spread_differs(side[2], end, side[5], other_end)
+            or _spread_differs(side[5], other_end, side[2], end)
+        ):
+            return index
+    return -1

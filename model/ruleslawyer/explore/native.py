@@ -16,7 +16,16 @@ from ruleslawyer.explore.layout import Words
 from ruleslawyer.explore.variants import Searching, Tracing, Weighing
 from ruleslawyer.ir.program import MOST_SUCCESSORS
 
-_KERNELS = {"expand": 4, "absorb": 3, "gather": 3, "rehash": 4, "drain": 3, "read_marks": 4, "walk_on": 3}
+_KERNELS = {
+    "expand": 4,
+    "absorb": 3,
+    "gather": 3,
+    "rehash": 4,
+    "drain": 3,
+    "read_marks": 4,
+    "walk_on": 3,
+    "first_difference": 4,
+}
 _WORD = ctypes.c_int64
 
 C = TypeVar("C", Searching, Weighing, Tracing)

@@ -34,7 +34,10 @@ def guess(cut: Slice, layout: Layout, before: Words, after: Words) -> list[Count
     lasting = [
         var
         for var in layout.fields
-        if var.stored and var.high - var.low < 2**32 and not var.holds_seat and all(var in live for live in cut.live_at_step[1:])
+        if var.stored
+        and var.high - var.low < 2**32
+        and not var.holds_seat
+        and all(var in live for live in cut.live_at_step[1:])
     ]
     changes = {Count(None, (), 1): column(after, layout.step) - column(before, layout.step)}
     for var in lasting:
@@ -51,7 +54,11 @@ def guess(cut: Slice, layout: Layout, before: Words, after: Words) -> list[Count
     for _ in range(_MOST_COUNTS):
         if not open_moves.any():
             return counts
-        gains = {count: np.count_nonzero(change[open_moves]) for count, change in changes.items() if change[open_moves].max() <= 0}
+        gains = {
+            count: np.count_nonzero(change[open_moves])
+            for count, change in changes.items()
+            if change[open_moves].max() <= 0
+        }
         if not any(gains.values()):
             return None
         counts.append(max(gains, key=gains.__getitem__))
@@ -75,7 +82,10 @@ def checking(program: Program, counts: list[Count]) -> Program:
 
     def change(step: int, stmt: Stmt) -> list[Stmt]:
         if isinstance(stmt, Set):
-            return [*(_noting(count, var, stmt) for count, var in changes.items() if count.var is stmt.var), stmt]
+            return [
+                *(_noting(count, var, stmt) for count, var in changes.items() if count.var is stmt.var),
+                stmt,
+            ]
         if isinstance(stmt, Finish) and stmt.outcome is Outcome.NEXT:
             falls = ex.FALSE
             for count, var in reversed(changes.items()):

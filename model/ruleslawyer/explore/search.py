@@ -36,7 +36,9 @@ class NativeSearch(Search):
 
     engine = "explore"
 
-    def __init__(self, cut: Slice, tracer: Callable[[], Tracer], budget: Budget, beam: int | None = None) -> None:
+    def __init__(
+        self, cut: Slice, tracer: Callable[[], Tracer], budget: Budget, beam: int | None = None
+    ) -> None:
         super().__init__()
         self._tracer, self._budget, self._beam = tracer, budget, beam
         self._step = NativeStep(Searching(cut, Reduction.of(cut)), budget)

@@ -26,3 +26,5 @@ WALK_DONE, WALK_PAUSED, WALK_NEEDS_ROOM, WALK_MET_LOOP = range(4)
 
 # What a walk leaves in each state's mark. Above these bits: the most turns that play can still take.
 DONE, CAN_END, ENDLESS, ON_LOOP, LENGTH_SHIFT = 1, 2, 4, 8, 4
+
+CERTAIN = 0x3FF0000000000000  # the chance 1.0, as a payload

@@ -80,7 +80,9 @@ class Table:
         def work(member: int) -> int:
             scratch = self.scratch[member]
             recent = 0 if self._weighing else address(self._recent[member])
-            return self.kernels.expand(address(job), address(scratch), address(scratch) + scratch.nbytes, recent)
+            return self.kernels.expand(
+                address(job), address(scratch), address(scratch) + scratch.nbytes, recent
+            )
 
         while True:
             self._fills.fill(0)

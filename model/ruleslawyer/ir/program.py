@@ -168,11 +168,18 @@ class Reward:
     amount: Expr
 
 
+class Result(NamedTuple):
+    wins: tuple[Expr, ...]  # for each seat
+    payoffs: tuple[Expr, ...]
+    how: Expr  # -1 where the ending does not say
+
+
 @dataclass(eq=False, slots=True)
 class Finish:
     outcome: Outcome
     step: int = 0  # the step that follows a NEXT
     blame: Expr = ZERO
+    result: Result | None = None  # of an END. Slicing does not keep what only this reads.
 
 
 Stmt = Set | If | Block | Leave | Each | Choose | Mark | Say | Reward | Finish

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from math import isfinite
 
-from ruleslawyer.results import Check, Finding, Game, Play, Report, Value
+from ruleslawyer.results import Check, Finding, Game, Matrix, Play, Report, Ruling, Value
 
 SCHEMA = 1
 Object = dict[str, object]
@@ -26,6 +26,8 @@ def report_json(report: Report) -> str:
             "policy": report.policy,
             "measures": _values(report.measures),
             "parts": {label: _values(values) for label, values in report.parts.items()},
+            **({"matrix": _matrix(report.matrix)} if report.matrix else {}),
+            **({"rulings": [_ruling(one) for one in report.rulings]} if report.command == "rulings" else {}),
             "stats": asdict(report.stats),
             "notes": report.notes,
             "unknowns": report.unknowns,
@@ -71,13 +73,36 @@ def _finding(finding: Finding) -> Object:
     }
 
 
-def _values(values: dict[str, Value]) -> Object:
+def _matrix(matrix: Matrix) -> Object:
+    names = ("rules", "status", "shown_by", "settled_by", "question")
     return {
-        name: {
-            "value": value.value,
-            "low": value.low if isfinite(value.low) else None,
-            "high": value.high if isfinite(value.high) else None,
-            "exact": None if value.exact is None else f"{value.exact.numerator}/{value.exact.denominator}",
-        }
-        for name, value in values.items()
+        "rules": [asdict(rule) for rule in matrix.rules],
+        "cells": [{name: getattr(cell, name) for name in names} | _play(cell.play) for cell in matrix.cells],
+        "invariants": matrix.invariants,
+        "groups": matrix.groups,
+        "precedence": matrix.precedence,
+    }
+
+
+def _ruling(ruling: Ruling) -> Object:
+    names = ("name", "kind", "value", "text", "matters", "detail", "weight", "shifts")
+    return {
+        **{name: getattr(ruling, name) for name in names},
+        "frequency": _value(ruling.frequency) if ruling.frequency else None,
+        "measures": _values(ruling.measures),
+        **_play(ruling.play),
+        "other_move": asdict(ruling.other_move) if ruling.other_move else None,
+    }
+
+
+def _values(values: dict[str, Value]) -> Object:
+    return {name: _value(value) for name, value in values.items()}
+
+
+def _value(value: Value) -> Object:
+    return {
+        "value": value.value,
+        "low": value.low if isfinite(value.low) else None,
+        "high": value.high if isfinite(value.high) else None,
+        "exact": None if value.exact is None else f"{value.exact.numerator}/{value.exact.denominator}",
     }

@@ -13,7 +13,7 @@ def play_lines(play: Play, turn_word: str, indent: int, lead: str = "") -> list[
         (move,) = play.moves
         return [
             f"{heading}, {move.situation}" if move.situation else heading,
-            *_body(move, " " * (indent + 2)),
+            *move_lines(move, " " * (indent + 2)),
         ]
     lines, earlier = [heading], 0
     for at, move in enumerate(play.moves):
@@ -21,13 +21,14 @@ def play_lines(play: Play, turn_word: str, indent: int, lead: str = "") -> list[
             lines.append(f"{' ' * (indent + 2)}From here it repeats:")
         label = f"{move.turn}." if move.turn > earlier else "-"
         earlier = move.turn
-        lines += _body(move, f"{label:>{indent + 5}} ", move.situation)
+        lines += move_lines(move, f"{label:>{indent + 5}} ", move.situation)
     return lines
 
 
-def _body(move: Move, first: str, situation: str = "") -> list[str]:
+def move_lines(move: Move, first: str, situation: str = "") -> list[str]:
     opening = [f"{situation[:1].upper()}{situation[1:]}:"] if situation else []
-    lines = wrapped(" ".join([*opening, *move.lines]) or f"({move.step.replace('_', ' ')})", first)
+    plain = "Set-up." if move.step == "setup" else f"{move.step.replace('_', ' ').capitalize()}."
+    lines = wrapped(" ".join([*opening, *move.lines]) or plain, first)
     if move.changes:
         lines += wrapped("; ".join(move.changes), " " * len(first) + "-> ")
     for hole in move.passes:

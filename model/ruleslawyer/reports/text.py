@@ -1,11 +1,13 @@
 """Results as text: the answer first, in the words of the table."""
 
 from collections.abc import Collection
-from math import isfinite
 
+from ruleslawyer.reports.figures import figure, measure_label
 from ruleslawyer.reports.layout import columns, joined, wrapped
+from ruleslawyer.reports.matrix import matrix_sections, matrix_summary
 from ruleslawyer.reports.plays import plan_lines, play_lines
-from ruleslawyer.results import Check, Finding, Game, Report, Value, counted
+from ruleslawyer.reports.rulings import rulings_sections, rulings_summary
+from ruleslawyer.results import Check, Finding, Game, Report, counted
 
 _ENGINES = {"explore": "the explorer", "z3": "Z3", "interpreter": "the interpreter"}
 _LONGEST_FRACTION = 32
@@ -23,11 +25,13 @@ def report_text(report: Report, shown: Collection[str] = ()) -> str:
         *(_finding(game, finding) for finding in unseen if finding.accepted is None),
         _summary(report),
         *(_check(report, check) for check in report.checks),
+        *(matrix_sections(report, report.matrix) if report.matrix else ()),
+        *(rulings_sections(report) if report.rulings else ()),
         _odds(report),
         _settled(report),
         *(_finding(game, finding) for finding in unseen if finding.accepted is not None),
         _in_force(report),
-        [line for note in (*report.notes, _coverage(report)) for line in wrapped(note)],
+        [line for note in (*report.notes, *_coverage(report)) for line in wrapped(note)],
     ]
     return "\n\n".join(joined(section) for section in sections if section)
 
@@ -53,6 +57,9 @@ def _summary(report: Report) -> list[str]:
     doubts = [line for doubt in report.unknowns for line in wrapped(doubt, "unknown  ")]
     if report.command == "odds":
         return [f"{name}.", *doubts]
+    if report.command in ("conflicts", "rulings"):
+        answer = matrix_summary(report.matrix) if report.matrix else rulings_summary(report)
+        return [*wrapped(f"{name}: {answer}."), *doubts]
     open_holes = {finding.id for finding in report.findings if finding.kind in ("gap", "conflict")}
     holes = open_holes | {finding.id for finding in report.settled}
     errata = counted(
@@ -117,7 +124,11 @@ def _odds(report: Report) -> list[str]:
     rows = [["", *tables, ""]] if report.parts else []
     for name, value in report.measures.items():
         rows.append(
-            [name, *(_figure(table[name]) if name in table else "0" for table in tables.values()), value.text]
+            [
+                measure_label(name),
+                *(figure(table[name]) if name in table else "0" for table in tables.values()),
+                value.text,
+            ]
         )
     lines = [f"Odds when everyone follows the policy {report.policy}:", *columns(rows, 2)]
     for name, value in report.measures.items():
@@ -128,25 +139,6 @@ def _odds(report: Report) -> list[str]:
         ):
             lines.append(f"  {name} is exactly {fraction}")
     return lines
-
-
-def _figure(value: Value) -> str:
-    def plain(number: float) -> str:
-        if not value.is_chance:
-            return f"{number:.6g}"
-        # Rounding must not turn nearly certain into certain.
-        return "nearly 100%" if 0.99995 <= number < 1 else f"{100 * number:.4g}%"
-
-    if value.value is None:
-        if isfinite(value.low) and isfinite(value.high):
-            return f"{plain(value.low)} to {plain(value.high)}"
-        bounded = f"at least {plain(value.low)}" if isfinite(value.low) else f"at most {plain(value.high)}"
-        return bounded if isfinite(value.low) or isfinite(value.high) else "unknown"
-    return (
-        f"1 in {1 / value.value:,.0f}"
-        if value.is_chance and 1e-15 < value.value < 0.01
-        else plain(value.value)
-    )
 
 
 def _settled(report: Report) -> list[str]:
@@ -178,7 +170,7 @@ def _in_force(report: Report) -> list[str]:
     return lines + (wrapped(", ".join(report.left_out), "Errata left out: ") if report.left_out else [])
 
 
-def _coverage(report: Report) -> str:
+def _coverage(report: Report) -> list[str]:
     stats, turn = report.stats, report.game.turn
     size = f"{counted(stats.states, 'position')} and {counted(stats.transitions, 'move')}"
     size += {"none": "", "rotation": ", up to rotating the seats", "any": ", up to swapping seats"}[
@@ -186,8 +178,10 @@ def _coverage(report: Report) -> str:
     ]
     size = "by Z3" if stats.engine == "z3" else size
     if report.command == "odds":
-        return f"Followed {'every play' if stats.complete else 'some plays'}: {size}."
+        return [f"Followed {'every play' if stats.complete else 'some plays'}: {size}."]
+    if report.command in ("conflicts", "rulings") and not report.unknowns:
+        return []
     if not stats.complete:
-        return f"Covered every play of up to {counted(stats.turns_covered, turn)}: {size}."
-    longest = "" if stats.longest is None else f" The longest game has {counted(stats.longest, turn)}."
-    return f"Searched every play: {size}.{longest}"
+        return [f"Covered every play of up to {counted(stats.turns_covered, turn)}: {size}."]
+    longest = [] if stats.longest is None else [f"The longest game has {counted(stats.longest, turn)}."]
+    return [f"Searched every play: {size}.", *longest]

@@ -1,0 +1,129 @@
+"""The matrix that says, for each pair of rules, whether they can clash."""
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+
+from ruleslawyer.analysis.findings import Findings
+from ruleslawyer.analysis.job import Job
+from ruleslawyer.analysis.survey import Survey
+from ruleslawyer.budget import LimitReached
+from ruleslawyer.errors import EngineFault
+from ruleslawyer.ir.program import Flag, Program
+from ruleslawyer.lowering.context import Purpose
+from ruleslawyer.lowering.spec import Rule, Spec
+from ruleslawyer.results import Cell, Matrix, Report
+
+Pair = frozenset[str]
+
+
+def with_matrix(job: Job, report: Report) -> Report:
+    claims = tuple(claim for claim in job.spec.claims if claim.kind == "always" and claim.by_induction)
+    purpose = Purpose(claims=claims, precedence=True)
+    program = job.lowered(replace(purpose, fold=True)).program
+    meetings = _meetings(job.spec, program)
+    flags = list(dict.fromkeys(flag for found in meetings.values() for flag in found))
+    invariants, ruled_out = _ask_z3(job, program, flags) if job.engine in ("auto", "z3") else ([], set())
+    findings, candidates = Findings(job), set(flags) - ruled_out
+
+    def wanted(flag: Flag) -> bool:
+        return (
+            flag in flags
+            or flag.kind == "stopped"
+            or (flag.kind == "settled" and flag.names[0] == "conflict")
+        )
+
+    with Survey(job, purpose, wanted) as survey:
+
+        def all_seen() -> bool:
+            findings.add_reached(survey, kinds=("conflict",))
+            return candidates <= survey.reached.keys()
+
+        survey.run(all_seen)
+        if wrongly := ruled_out & survey.reached.keys():
+            raise EngineFault(f"Z3 rules out {min(wrongly)}, and the search finds a play that raises it")
+        rules = [rule for rule in job.spec.rules.values() if rule.applies and rule.in_force]
+        pairs = [(a.name, b.name) for a, b in combinations(rules, 2)]
+        cells = tuple(_cell(pair, meetings.get(frozenset(pair), []), ruled_out, survey) for pair in pairs)
+    why = f"the search stopped at {survey.limit}" if survey.limit else "they may meet behind an open hole"
+    undecided = sum(cell.status == "unknown" for cell in cells)
+    matrix = Matrix(tuple(rule.cite() for rule in rules), cells, tuple(invariants), *_graphs(rules, cells))
+    unknowns = (f"Some pairs of rules are undecided, since {why}.",) if undecided else ()
+    return replace(
+        report, stats=survey.stats, findings=tuple(findings.found.values()), matrix=matrix, unknowns=unknowns
+    )
+
+
+def _meetings(spec: Spec, program: Program) -> dict[Pair, list[Flag]]:
+    """For each pair of rules, the flags that show them to meet. A pair that has none never can."""
+    found: dict[Pair, list[Flag]] = {}
+    flags = program.flags()
+    for flag in flags:
+        if flag.kind in ("conflict", "yields"):
+            found.setdefault(frozenset(flag.names), []).append(flag)
+        elif flag.kind == "settled" and flag.names[0] == "conflict" and spec.rules[flag.erratum].in_force:
+            found.setdefault(frozenset(flag.names[1:]), []).append(flag)
+    for rule in spec.rules.values():
+        for erratum in rule.overridden_by:
+            if erratum.is_erratum and erratum.in_force and Flag("fired", (erratum.name,)) in flags:
+                found.setdefault(frozenset((rule.name, erratum.name)), []).append(
+                    Flag("fired", (erratum.name,))
+                )
+    return found
+
+
+def _ask_z3(job: Job, program: Program, flags: list[Flag]) -> tuple[list[str], set[Flag]]:
+    from ruleslawyer.smt.induction import prove
+    from ruleslawyer.smt.one_step import out_of_reach
+
+    with suppress(LimitReached):
+        invariants = [
+            name
+            for name in program.invariants
+            if prove(program, name, job.budget, rule_out_holes=False).holds
+        ]
+        return invariants, out_of_reach(program, flags, invariants, job.budget)
+    return [], set()
+
+
+def _cell(pair: tuple[str, str], flags: list[Flag], ruled_out: set[Flag], survey: Survey) -> Cell:
+    reached = sorted(
+        (flag for flag in flags if flag in survey.reached), key=lambda flag: (survey.reached[flag], flag)
+    )
+    is_whole = survey.complete and Flag("stopped") not in survey.reached
+    undecided = [flag for flag in flags if flag not in reached and flag not in ruled_out and not is_whole]
+    if clashes := [flag for flag in reached if flag.kind == "conflict"]:
+        story = survey.story(clashes[0])
+        return Cell(pair, "clashes", survey.engine, (), story.play, story.question)
+    if reached and not any(flag.kind == "conflict" for flag in undecided):
+        story, settlers = (
+            survey.story(reached[0]),
+            dict.fromkeys(flag.erratum or flag.names[-1] for flag in reached),
+        )
+        return Cell(pair, "settled", survey.engine, tuple(settlers), story.play, story.question)
+    if undecided:
+        return Cell(pair, "unknown")
+    return Cell(
+        pair, "independent", "form" if not flags else "z3" if ruled_out.issuperset(flags) else survey.engine
+    )
+
+
+def _graphs(
+    rules: list[Rule], cells: tuple[Cell, ...]
+) -> tuple[tuple[tuple[str, ...], ...], tuple[tuple[str, str], ...]]:
+    import networkx
+
+    names = [rule.name for rule in rules]
+    meeting = networkx.Graph(cell.rules for cell in cells if cell.status != "independent")
+    groups = sorted(sorted(group, key=names.index) for group in networkx.connected_components(meeting))
+    above = {
+        rule.name: [other.name for other in rules if other in rule.overridden_by | rule.follows]
+        for rule in rules
+    }
+    precedence = networkx.DiGraph(above)
+    # One rule may override another and yet go after it, and then there is no simplest form.
+    if networkx.is_directed_acyclic_graph(precedence):
+        precedence = networkx.transitive_reduction(precedence)
+    return tuple(map(tuple, groups)), tuple(
+        sorted(precedence.edges, key=lambda edge: tuple(map(names.index, edge)))
+    )
