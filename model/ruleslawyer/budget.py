@@ -32,7 +32,7 @@ class Budget:
         self._process = psutil.Process()
         self._seconds = seconds
         self._enforced = True
-        self._started = self._last_look = time.monotonic()
+        self._started, self._last_look = time.monotonic(), float("-inf")
         self.memory = memory or self._used() + int(_SAFE_SHARE * _free_memory())
         self.threads = threads or _cores()
         self.progress = progress or (lambda _: None)

@@ -1,6 +1,7 @@
 """Finds a game's spec and its claims, by name or by path."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def _is_claims(path: Path) -> bool:
 def find(game: str | os.PathLike[str]) -> Files:
     path = Path(game)
     if isinstance(game, str) and path.suffix.lower() != ".py" and len(path.parts) <= 1:
-        games, name = known_games(), plain_name(game).replace("_", "-")
+        games, name = known_games(), plain_name(re.sub(r"[,!?:]", " ", game)).replace("_", "-")
         beside = next((one for one in sorted(Path().glob("*.py")) if game_name(one) == name), None)
         if name not in games and not beside and not os.path.isfile(path):
             hint = suggestion(name, games) or "'verify list' shows the games, and a spec's path works too."

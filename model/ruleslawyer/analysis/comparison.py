@@ -54,9 +54,9 @@ def compare(one: Job, other: Job) -> Comparison:
 def _told(one: Lowered, other: Lowered, lead_in: Route) -> Comparison:
     position = replay(one.program, lead_in)[-1][1].position if lead_in else one.program.start()
     cells = {var.name: values for var, values in zip(one.program.fields, position.cells, strict=True)}
-    same = Position(
-        position.step, tuple(cells.get(var.name, (var.low,) * var.size) for var in other.program.fields)
-    )
+    # Only the list of a pile's known places can differ in length, and its unknown places are at its low.
+    padded = ((*cells.get(var.name, ()), *(var.low,) * var.size)[: var.size] for var in other.program.fields)
+    same = Position(position.step, tuple(padded))
     sides = [_results(one.program, position), _results(other.program, same)]
     chances: list[Counter[object]] = [Counter(), Counter()]
     for side, chance in zip(sides, chances, strict=True):

@@ -138,6 +138,10 @@ def _check(options: Options) -> None:
     for name in ("threads", "time_limit", "memory_limit"):
         if isinstance(value := options.get(name), int | float) and not value > 0:
             raise BadInput(f"{name.replace('_', ' ')} must be a number above 0, not {value}")
+    settings: dict[str, str] = {}
+    for name, setting in options.get("settings", {}).items():
+        if settings.setdefault(plain_name(name), plain_name(str(setting))) != plain_name(str(setting)):
+            raise BadInput(f"{plain_name(name)} is set twice")
     if (options.get("turns") or 0) < 0:
         raise BadInput(f"turns must be 0 or more, not {options['turns']}")
 

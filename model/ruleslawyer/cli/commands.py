@@ -5,14 +5,14 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 from typing import Any, NoReturn
 
 import click
 
-from ruleslawyer.cli.options import common_options, format_option
+from ruleslawyer.cli.options import HELP, common_options, format_option
 
 _BAD_INPUT, _OUR_FAULT, _INTERRUPTED, _PIPE_CLOSED = 2, 4, 130, 141
-_HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
 
 
 def _report(command: str, game: str, form: str, **options: Any) -> int:
@@ -40,7 +40,7 @@ def _report(command: str, game: str, form: str, **options: Any) -> int:
     return report.exit_code
 
 
-@click.command(context_settings=_HELP, options_metavar="[OPTIONS]")
+@click.command(context_settings=HELP, options_metavar="[OPTIONS]")
 @common_options
 @click.option("--only", multiple=True, metavar="CLAIM", help="Check only this claim.")
 @click.version_option(package_name="ruleslawyer", prog_name="ruleslawyer")
@@ -64,14 +64,14 @@ def verify(**options: Any) -> int:
     return _report("verify", **options)
 
 
-@click.command(context_settings=_HELP)
+@click.command(context_settings=HELP)
 @common_options
 def explore(**options: Any) -> int:
     """Searches every play of GAME for findings, and says how large the game is."""
     return _report("explore", **options)
 
 
-@click.command(context_settings=_HELP)
+@click.command(context_settings=HELP)
 @common_options
 @click.option("--policy", default="random", metavar="NAME", help="How everyone plays. Default: random.")
 def odds(**options: Any) -> int:
@@ -79,7 +79,7 @@ def odds(**options: Any) -> int:
     return _report("odds", **options)
 
 
-@click.command(context_settings=_HELP)
+@click.command(context_settings=HELP)
 @common_options
 @click.option("--policy", metavar="NAME", help="How everyone plays. Default: the spec's typical policy.")
 def rulings(**options: Any) -> int:
@@ -87,14 +87,14 @@ def rulings(**options: Any) -> int:
     return _report("rulings", **options)
 
 
-@click.command(context_settings=_HELP)
+@click.command(context_settings=HELP)
 @common_options
 def conflicts(**options: Any) -> int:
     """Says for each pair of rules of GAME whether they can clash."""
     return _report("conflicts", **options)
 
 
-@click.command("list", context_settings=_HELP)
+@click.command("list", context_settings=HELP)
 @format_option
 def list_games(form: str) -> int:
     """Lists the bundled games and those in ./spec."""
@@ -106,13 +106,19 @@ def list_games(form: str) -> int:
 
 
 _COMMANDS = {command.name or "": command for command in (explore, odds, rulings, conflicts, list_games)}
+# Each of these is the `command` of the module with its name, which is imported only when it is run.
+_IN_MODULES = ("ci", "diff", "play", "replay", "report")
+
+
+def _command(name: str) -> click.Command | None:
+    return import_module(f"ruleslawyer.cli.{name}").command if name in _IN_MODULES else _COMMANDS.get(name)
 
 
 def run(args: Sequence[str]) -> int:
     """Runs one command line, and gives its exit status."""
     from ruleslawyer.errors import BadInput, EngineFault
 
-    command = _COMMANDS.get(args[0].lower()) if args else None
+    command = _command(args[0].lower()) if args else None
     name, rest = (f"verify {command.name}", args[1:]) if command else ("verify", args or ["--help"])
     try:
         with (command or verify).make_context(name, list(rest)) as context:
@@ -143,7 +149,7 @@ def run(args: Sequence[str]) -> int:
 def _usage_hint(name: str, args: Sequence[str]) -> str:
     from ruleslawyer.errors import suggestion
 
-    return (name == "verify" and suggestion(args[0], _COMMANDS)) or f"See '{name} --help'."
+    return (name == "verify" and suggestion(args[0], [*_COMMANDS, *_IN_MODULES])) or f"See '{name} --help'."
 
 
 def _complain(message: str, status: int) -> int:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 F = TypeVar("F", bound=Callable[..., Any])
+HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
 
 
 def _settings(_: click.Context, __: click.Parameter, typed: tuple[str, ...]) -> dict[str, str]:

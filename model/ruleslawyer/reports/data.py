@@ -40,7 +40,8 @@ def games_json(games: list[Game]) -> str:
 
 
 def _dumped(body: Object) -> str:
-    return json.dumps({"schema": SCHEMA, **body}, indent=2, allow_nan=False)
+    # "##[" anywhere in a log line is a command to a CI runner.
+    return json.dumps({"schema": SCHEMA, **body}, indent=2, allow_nan=False).replace("##", "#\\u0023")
 
 
 def _play(play: Play | None) -> Object:

@@ -1,10 +1,15 @@
 """Lines, paragraphs and tables of plain text."""
 
+import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 
 WIDTH = 100
+_RUNNER_COMMAND = re.compile(r"^\s*:(?=:)|##(?=\[|vso\[)")
+_MARKDOWN_SIGN = re.compile(
+    r"[\\`*\[\]<>|~&$@{}]|(?<![^\W_])_|_(?![^\W_])|#(?=\w)|^[-+#=]|:(?=//)|(?<=www)\.|(?<=^\d)[.)]|(?<=^\d\d)[.)]"
+)
 
 
 def inert(words: str) -> str:
@@ -21,7 +26,18 @@ def inert(words: str) -> str:
 
 
 def joined(lines: Iterable[str]) -> str:
-    return "\n".join(inert(line).rstrip() for line in lines)
+    """A CI runner obeys a log line that starts with '::' or holds '##[', so those are broken up."""
+    return "\n".join(_RUNNER_COMMAND.sub(r"\g<0> ", inert(line)).rstrip() for line in lines)
+
+
+def markdown(words: str) -> str:
+    """Text that stays text in Markdown, also in a table cell, and neither links nor mentions anyone."""
+    return _MARKDOWN_SIGN.sub(_escaped, joined([words]).strip())
+
+
+def _escaped(sign: re.Match[str]) -> str:
+    # A code host finds mentions and addresses after it has read the entities, so those need a break too.
+    return f"&#{ord(sign[0])};" + "&#8203;" * (sign[0] in "@#:.")
 
 
 def wrapped(words: str, first: str = "", rest: int | None = None) -> list[str]:
