@@ -9,7 +9,7 @@ from ruleslawyer.analysis import catalogue
 from ruleslawyer.analysis.claims import Judge
 from ruleslawyer.analysis.conflicts import with_matrix
 from ruleslawyer.analysis.examples import check_examples
-from ruleslawyer.analysis.findings import Findings, settled_holes
+from ruleslawyer.analysis.findings import Findings, rule_uses, settled_holes
 from ruleslawyer.analysis.job import Job, Options, describe
 from ruleslawyer.analysis.odds import checked_policy, work_out
 from ruleslawyer.analysis.rulings import with_rulings
@@ -122,6 +122,7 @@ def _searched(job: Job, command: str, claims: list[Claim]) -> Report:
         stats=survey.stats,
         findings=tuple(findings.found.values()),
         settled=settled,
+        rules=rule_uses(survey),
         checks=verdicts,
         notes=notes,
         unknowns=tuple(unknowns),

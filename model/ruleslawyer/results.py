@@ -43,6 +43,9 @@ class Move:
     choices: tuple[tuple[str, str], ...]  # who chose, and what
     passes: tuple[str, ...]  # the ids of open holes that play goes past here
     picks: tuple[int, ...]
+    table: tuple[
+        tuple[str, str, str], ...
+    ] = ()  # the position after it (before, at a hole): owner, field, value
 
 
 @dataclass(frozen=True)
@@ -141,6 +144,14 @@ class Game:
 
 
 @dataclass(frozen=True)
+class RuleUse:
+    rule: Citation
+    is_erratum: bool
+    fires: Literal["yes", "no", "unknown", "switched off", "left out"]
+    turns: int | None = None  # of the shortest play in which it fires
+
+
+@dataclass(frozen=True)
 class Cell:
     """Whether two rules can clash."""
 
@@ -192,6 +203,7 @@ class Report:
     policy: str | None = None
     measures: dict[str, Value] = field(default_factory=dict)
     parts: dict[str, dict[str, Value]] = field(default_factory=dict)  # the measures of each part alone
+    rules: tuple[RuleUse, ...] = ()
     matrix: Matrix | None = None
     rulings: tuple[Ruling, ...] = ()
     notes: tuple[str, ...] = ()

@@ -1,6 +1,7 @@
 """Turns what a search reached into findings."""
 
 from dataclasses import replace
+from functools import partial
 
 from ruleslawyer.analysis.job import Job
 from ruleslawyer.analysis.narration import Story, finding_id, hole_of, sentence
@@ -9,8 +10,8 @@ from ruleslawyer.errors import EngineFault
 from ruleslawyer.interpreter.machine import paths, traps
 from ruleslawyer.ir.program import Flag
 from ruleslawyer.ir.search import Loop
-from ruleslawyer.lowering.spec import Declared, Spec
-from ruleslawyer.results import Citation, Finding
+from ruleslawyer.lowering.spec import Declared, Rule, Spec
+from ruleslawyer.results import Citation, Finding, RuleUse
 
 
 class Findings:
@@ -49,21 +50,31 @@ class Findings:
                 self.add(_hole(survey, flag, flag) if flag.is_hole else _trap(survey, flag))
 
     def add_after_search(self, survey: Survey) -> None:
-        spec = self._job.spec
         for flag in filter(lambda flag: flag.is_hole, survey.reached):
             name = finding_id(flag)
             self.found[name] = replace(self.found[name], settled_by=_settlers(survey, flag, in_force=False))
         if isinstance(survey.shape, Loop):
             self.add(_endless(survey, survey.shape))
-        # A hole that stops play may be hiding the positions in which a rule fires.
-        if survey.complete and Flag("stopped") not in survey.reached:
-            exempt = self._job.lowered(replace(survey.purpose, fold=True)).switched_off
-            for rule in spec.rules.values():
-                if not (
-                    rule.is_erratum or rule.name in exempt or Flag("fired", (rule.name,)) in survey.reached
-                ):
-                    title = "This rule never makes a difference: no play brings it into use."
-                    self.add(Finding(f"dead:{rule.name}", "dead", title, (rule.cite(),)))
+        for use in rule_uses(survey):
+            if use.fires == "no" and not use.is_erratum:
+                title = "This rule never makes a difference: no play brings it into use."
+                self.add(Finding(f"dead:{use.rule.name}", "dead", title, (use.rule,)))
+
+
+def rule_uses(survey: Survey) -> tuple[RuleUse, ...]:
+    exempt = survey.job.lowered(replace(survey.purpose, fold=True)).switched_off
+    # A hole that stops play may be hiding the positions in which a rule fires.
+    is_whole = survey.complete and Flag("stopped") not in survey.reached
+
+    def use(rule: Rule) -> RuleUse:
+        known = partial(RuleUse, rule.cite(), rule.is_erratum)
+        if not rule.in_force:
+            return known("left out")
+        if (turns := survey.reached.get(Flag("fired", (rule.name,)))) is not None:
+            return known("yes", turns)
+        return known("switched off" if rule.name in exempt else "no" if is_whole else "unknown")
+
+    return tuple(map(use, survey.job.spec.rules.values()))
 
 
 def settled_holes(survey: Survey) -> tuple[Finding, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 
 from ruleslawyer.errors import EngineFault, Place
 from ruleslawyer.interpreter.machine import Cells, Path, Told, paths, replay, value_of
@@ -102,7 +103,35 @@ def _move(lowered: Lowered, before: Position, path: Path, turn: int, until: int 
         ),
         passes=tuple(dict.fromkeys(finding_id(hole) for hole in passed if hole)),
         picks=path.picks,
+        table=table_rows(lowered, path.position if is_whole else before),
     )
+
+
+def table_rows(lowered: Lowered, position: Position) -> tuple[tuple[str, str, str], ...]:
+    """The whole position, as rows of owner, field and value. The table's own fields come last."""
+    rows, players = [], lowered.program.players
+    for made, values in zip(lowered.fields, position.cells, strict=False):
+        for owner in range(len(values) // made.width if made.role != "internal" or made.name == "out" else 0):
+            own = values[owner * made.width : (owner + 1) * made.width]
+            shown = (
+                [_label(made, at) for at, copies in enumerate(own) for _ in range(copies)]
+                if made.role == "pile"
+                else [_label(made, value) for value in own]
+            )
+            rows.append(
+                (
+                    owner if made.var.per_seat else players,
+                    made.name.replace("_", " "),
+                    ", ".join(shown) or "none",
+                )
+            )
+    rows.sort(key=lambda row: row[0])
+    return tuple((seat_name(seat) if seat < players else "Table", name, value) for seat, name, value in rows)
+
+
+def _label(made: Field, value: int) -> str:
+    labels = made.sort.labels()
+    return "none" if made.optional and value == made.var.low else labels[value] if labels else str(value)
 
 
 def _changes(lowered: Lowered, before: Position, after: Position) -> tuple[str, ...]:
@@ -119,10 +148,7 @@ def _changes(lowered: Lowered, before: Position, after: Position) -> tuple[str, 
 
 
 def _change(made: Field, old: tuple[int, ...], new: tuple[int, ...]) -> str:
-    name, labels = made.name.replace("_", " "), made.sort.labels()
-
-    def label(value: int) -> str:
-        return "none" if made.optional and value == made.var.low else labels[value] if labels else str(value)
+    name, label = made.name.replace("_", " "), partial(_label, made)
 
     differing = [(at, was, now) for at, (was, now) in enumerate(zip(old, new, strict=True)) if was != now]
     if made.role == "pile":

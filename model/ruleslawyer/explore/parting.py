@@ -18,7 +18,19 @@ from ruleslawyer.explore.tracer import Tracer
 from ruleslawyer.explore.variants import Weighing
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Var
-from ruleslawyer.ir.program import Finish, Flag, Outcome, Program, Route, Set, Step, Stmt, rewritten, walk
+from ruleslawyer.ir.program import (
+    Finish,
+    Flag,
+    Outcome,
+    Program,
+    Route,
+    Set,
+    Step,
+    Stmt,
+    Symmetry,
+    rewritten,
+    walk,
+)
 from ruleslawyer.ir.slicing import sliced
 
 _PATHS_A_PAUSE = 1_000_000
@@ -35,8 +47,10 @@ class Parting(NativeSearch):
         cuts = [
             sliced(program, Flag("stopped").__eq__, whole=True) for program in _on_common_ground(one, other)
         ]
-        self._sides = [NativeStep(Weighing(cut, Reduction.of(cut)), budget) for cut in cuts]
-        super().__init__(cuts[0], lambda: Tracer(real(), budget), budget)
+        # The successors are compared as they are: "Ann wins" and "Bob wins" are alike up to symmetry.
+        self._sides = [NativeStep(Weighing(cut, Reduction(Symmetry.NONE)), budget) for cut in cuts]
+        without_anchor = Reduction(Reduction.of(cuts[0]).symmetry)
+        super().__init__(cuts[0], lambda: Tracer(real(), budget), budget, reduction=without_anchor)
         self.parts_at: int | None = None
 
     def _expand(self, first: int, last: int, wanted: int, turns: int) -> None:
@@ -131,12 +145,7 @@ def _with_fields(program: Program, common: dict[str, Var]) -> Program:
 
 def _ending_in_a_step(program: Program, won: Var, paid: Var, how: Var) -> Program:
     # Once the game is over, only its result counts.
-    cleared = [
-        Set(var, ex.const(at), ex.const(var.low))
-        for var in program.fields
-        if not var.holds_seat
-        for at in range(var.size)
-    ]
+    cleared = [Set(var, ex.const(at), ex.const(var.low)) for var in program.fields for at in range(var.size)]
 
     def change(stmt: Stmt) -> list[Stmt]:
         if not isinstance(stmt, Finish) or not stmt.result:

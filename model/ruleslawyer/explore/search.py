@@ -37,11 +37,16 @@ class NativeSearch(Search):
     engine = "explore"
 
     def __init__(
-        self, cut: Slice, tracer: Callable[[], Tracer], budget: Budget, beam: int | None = None
+        self,
+        cut: Slice,
+        tracer: Callable[[], Tracer],
+        budget: Budget,
+        beam: int | None = None,
+        reduction: Reduction | None = None,
     ) -> None:
         super().__init__()
         self._tracer, self._budget, self._beam = tracer, budget, beam
-        self._step = NativeStep(Searching(cut, Reduction.of(cut)), budget)
+        self._step = NativeStep(Searching(cut, reduction or Reduction.of(cut)), budget)
         self._table = Table(self._step, budget)
         self._steps = self._step.program.steps
         self.symmetry = self._step.compiler.reduction.symmetry

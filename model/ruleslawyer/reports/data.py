@@ -23,6 +23,9 @@ def report_json(report: Report) -> str:
             "checks": [_check(check) for check in report.checks],
             "findings": [_finding(finding) for finding in report.findings],
             "settled": [_finding(finding) for finding in report.settled],
+            "rules": [
+                {"name": use.rule.name, "fires": use.fires, "turns": use.turns} for use in report.rules
+            ],
             "policy": report.policy,
             "measures": _values(report.measures),
             "parts": {label: _values(values) for label, values in report.parts.items()},
