@@ -2,7 +2,9 @@
 
 import ast
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path
 
@@ -11,6 +13,8 @@ from ruleslawyer.errors import BadInput, Place, SpecError
 MOST_BYTES = 128 * 1024
 MOST_NESTING = 100
 
+Located = ast.stmt | ast.expr | ast.arg | ast.keyword | ast.alias
+
 
 @dataclass(frozen=True)
 class Source:
@@ -18,15 +22,38 @@ class Source:
     lines: list[str]
     tree: ast.Module
 
+    @cached_property
+    def top_level_names(self) -> set[str]:
+        names: set[str] = set()
+        for stmt in self.tree.body:
+            if isinstance(stmt, ast.FunctionDef | ast.ClassDef):
+                names.add(stmt.name)
+            else:
+                names.update(name for node in ast.walk(stmt) for name in names_bound(node))
+        return names
+
     def place(self, node: ast.AST) -> Place:
-        line = getattr(node, "lineno", 1)
-        text = self.lines[line - 1]
+        if not isinstance(node, Located):
+            return Place(self.name, 1, text=self.lines[0])
+        text = self.lines[node.lineno - 1]
         # The parser counts bytes, and people count characters.
         encoded = text.encode()
-        start = len(encoded[: getattr(node, "col_offset", 0)].decode())
-        on_one_line = getattr(node, "end_lineno", None) == line
-        end = len(encoded[: getattr(node, "end_col_offset", 0)].decode()) if on_one_line else len(text)
-        return Place(self.name, line, start + 1, max(1, end - start), text)
+        start = len(encoded[: node.col_offset].decode(errors="ignore"))
+        on_one_line = node.end_lineno == node.lineno
+        end = len(encoded[: node.end_col_offset].decode(errors="ignore")) if on_one_line else len(text)
+        return Place(self.name, node.lineno, start + 1, max(1, end - start), text)
+
+
+def names_bound(node: ast.AST) -> Iterator[str]:
+    match node:
+        case ast.Name(ctx=ast.Store()):
+            yield node.id
+        case ast.arg():
+            yield node.arg
+        case ast.alias():
+            yield node.asname or node.name
+        case ast.FunctionDef():
+            yield node.name
 
 
 def read_source(path: Path, name: str) -> Source:
@@ -66,7 +93,7 @@ def parse_source(text: str, name: str) -> Source:
     pending: list[tuple[ast.AST, int]] = [(tree, 0)]
     while pending:
         node, depth = pending.pop()
-        if depth > MOST_NESTING and hasattr(node, "lineno"):
+        if depth > MOST_NESTING and isinstance(node, Located):
             raise SpecError("E402", too_deep, place=source.place(node))
         pending += ((child, depth + 1) for child in ast.iter_child_nodes(node))
     return source

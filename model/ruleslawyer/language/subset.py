@@ -2,10 +2,11 @@
 
 import ast
 import builtins
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from functools import lru_cache
 
 from ruleslawyer.errors import SpecError, suggestion
-from ruleslawyer.language.source import Source
+from ruleslawyer.language.source import Located, Source, names_bound
 
 LIBRARY = "ruleslawyer.language"
 
@@ -43,19 +44,32 @@ def check_forms(source: Source, modules: Collection[str]) -> None:
 
 
 def check_names(source: Source, given: Collection[str], importable: Collection[str]) -> None:
-    module_names = {*given, *(name for stmt in source.tree.body for name in _defined(stmt))}
+    module_names = {*given, *source.top_level_names}
     for stmt in source.tree.body:
-        known = module_names | {name for node in ast.walk(stmt) for name in _bound(node)}
+        known = module_names | {name for node in ast.walk(stmt) for name in names_bound(node)}
         for node in _in_order(stmt):
             if isinstance(node, ast.Name) and node.id not in known:
                 raise _unknown_name(source, node, known, importable)
 
 
-def _in_order(tree: ast.AST) -> Iterator[ast.AST]:
-    located = (node for node in ast.walk(tree) if hasattr(node, "lineno"))
-    return iter(
-        sorted(located, key=lambda node: (getattr(node, "lineno", 0), getattr(node, "col_offset", 0)))
-    )
+@lru_cache(maxsize=4096)
+def names_set(code: ast.AST) -> frozenset[str]:
+    """The names that a function or a statement assigns in its own scope."""
+    found, pending = set(), [code]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            found.add(node.id)
+        elif isinstance(node, ast.FunctionDef) and node is not code:
+            found.add(node.name)
+        elif not isinstance(node, ast.comprehension):
+            pending += ast.iter_child_nodes(node)
+    return frozenset(found)
+
+
+def _in_order(tree: ast.AST) -> list[ast.AST]:
+    located = [node for node in ast.walk(tree) if isinstance(node, Located)]
+    return [*sorted(located, key=lambda node: (node.lineno, node.col_offset))]
 
 
 def _problem(node: ast.AST, modules: Collection[str]) -> SpecError | None:
@@ -63,7 +77,7 @@ def _problem(node: ast.AST, modules: Collection[str]) -> SpecError | None:
         name = node.names[0].name if isinstance(node, ast.Import) else node.module or "."
         hint = f"It is read and never run. Its words come by 'from {LIBRARY} import ...'."
         return SpecError("E104", f"a spec cannot import '{name}'", hint)
-    for part in (node, getattr(node, "op", node)):
+    for part in (node, node.op) if isinstance(node, ast.UnaryOp) else (node,):
         if not isinstance(part, _ALLOWED):
             what, hint = _REFUSED.get(type(part), (f"Python's {type(part).__name__}", ""))
             return SpecError("E103", f"{what} is not part of the spec language", hint)
@@ -82,6 +96,20 @@ def _refused_form(node: ast.AST) -> str:
             return f"'{name}'"
         case ast.FunctionDef(args=args) | ast.Lambda(args=args) if args.vararg or args.kwarg:
             return "'*' among a function's arguments"
+        case ast.FunctionDef(args=args) | ast.Lambda(args=args) if _repeats(
+            [arg.arg for arg in (*args.posonlyargs, *args.args, *args.kwonlyargs)]
+        ):
+            return "naming an argument twice"
+        case ast.Call() if _repeats([keyword.arg for keyword in node.keywords if keyword.arg]):
+            return "naming an argument twice"
+        case ast.Constant(value=str(words)) if any("\ud800" <= letter <= "\udfff" for letter in words):
+            return "half of a surrogate pair"
+        case ast.ListComp() | ast.GeneratorExp() if any(loop.is_async for loop in node.generators):
+            return "'async'"
+        case ast.Assign(
+            targets=[ast.Name()], value=ast.Call(func=ast.Name(id="zip" | "enumerate" | "reversed" as name))
+        ):
+            return f"keeping {name}() for later without list() around it"
         case ast.keyword(arg=None):
             return "'**'"
         case ast.Dict(keys=keys) if None in keys:
@@ -95,23 +123,8 @@ def _refused_form(node: ast.AST) -> str:
     return ""
 
 
-def _defined(stmt: ast.stmt) -> Iterator[str]:
-    if isinstance(stmt, ast.FunctionDef | ast.ClassDef):
-        yield stmt.name
-    else:
-        yield from (name for node in ast.walk(stmt) for name in _bound(node))
-
-
-def _bound(node: ast.AST) -> Iterator[str]:
-    match node:
-        case ast.Name(ctx=ast.Store()):
-            yield node.id
-        case ast.arg():
-            yield node.arg
-        case ast.alias():
-            yield node.asname or node.name
-        case ast.FunctionDef():
-            yield node.name
+def _repeats(names: list[str]) -> bool:
+    return len(set(names)) < len(names)
 
 
 def _unknown_name(source: Source, node: ast.Name, known: set[str], importable: Collection[str]) -> SpecError:

@@ -1,1 +1,1 @@
-"""From a spec's syntax tree to the IR: one partial evaluator, and the meaning of each word of the language."""
+"""From a spec's syntax tree to the IR: one partial evaluator, and the meaning of each word."""

@@ -15,7 +15,7 @@ from ruleslawyer.lowering.holes import as_number
 from ruleslawyer.lowering.library import builtin
 from ruleslawyer.lowering.operators import all_there
 from ruleslawyer.lowering.piles import ordered_part
-from ruleslawyer.lowering.state import SeatClass, store
+from ruleslawyer.lowering.state import SeatClass, TableClass, store
 from ruleslawyer.lowering.values import (
     BOOL,
     INT,
@@ -84,7 +84,8 @@ def _blueprint(value: Value) -> Blueprint:
 def lay_out(ctx: Context) -> None:
     """Makes the spec's fields, and emits the code that gives them their starting values."""
     spec = ctx.spec
-    for owner in [*spec.tables, *([spec.seat] if spec.seat else [])]:
+    owners: list[TableClass | SeatClass] = [*spec.tables, ctx.seats]
+    for owner in owners:
         for name, member in owner.body.members.items():
             ctx.at = (owner.body.scope.source, member.node)
             try:

@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ruleslawyer.errors import SpecError
+from ruleslawyer.ir import expr as ex
+from ruleslawyer.ir.expr import Expr
+from ruleslawyer.ir.program import Piece, Words
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.expressions import evaluate
 from ruleslawyer.lowering.holes import present
@@ -30,6 +33,7 @@ from ruleslawyer.lowering.values import (
     number,
     seq,
     split,
+    total_bulk,
 )
 
 
@@ -114,7 +118,9 @@ def read_annotation(scope: Scope, node: ast.expr | None) -> Annotation:
             return read_annotation(scope, inner)._replace(optional=True)
         case ast.Subscript(value=ast.Name(id=outer), slice=inner):
             read = read_annotation(scope, inner)
-            return read._replace(wrappers=(getattr(scope.find(outer), "name", outer), *read.wrappers))
+            wrapper = scope.find(outer)
+            name = wrapper.name if isinstance(wrapper, Base | Builtin) else outer
+            return read._replace(wrappers=(name, *read.wrappers))
     return Annotation(None)
 
 
@@ -139,10 +145,11 @@ class KindClass(Sort):
         super().__init__(name, f"a {name}")
         self.body = body
         self.things: list[dict[str, Value]] = []
+        self._labels: dict[int, str] = {}
         self._listed = False
 
     def call(self, ctx: Context, args: list[Value], named: dict[str, Value]) -> Value:
-        if not ctx.mode.top_level or self._listed:
+        if not ctx.mode.declaring or self._listed:
             raise SpecError(
                 "E303", f"every {self.name} must be made at the top level, before {self.name}.all()"
             )
@@ -157,16 +164,17 @@ class KindClass(Sort):
             raise SpecError("E210", f"a {self.name} needs its '{missing[0]}'")
         if fixed_text(given["name"]) in self.labels().values():
             raise SpecError("E304", f"there is already a {self.name} called '{fixed_text(given['name'])}'")
+        self._labels[len(self.things)] = fixed_text(given["name"])
         self.things.append(given)
         check_length(len(self.things))
-        return Scalar(number(len(self.things) - 1).expr, self)
+        return Scalar(ex.const(len(self.things) - 1), self)
 
     def labels(self) -> Mapping[int, str]:
-        return {at: fixed_text(thing["name"]) for at, thing in enumerate(self.things)}
+        return self._labels
 
     def everything(self) -> list[Scalar]:
         self._listed = True
-        return [Scalar(number(at).expr, self) for at in range(len(self.things))]
+        return [Scalar(ex.const(at), self) for at in range(len(self.things))]
 
     def attribute(self, ctx: Context, name: str) -> Value:
         if name != "all":
@@ -216,8 +224,17 @@ class Record(Compound):
     cls: RecordClass
     values: dict[str, Value]
 
-    @property
-    def if_unused(self) -> str:
+    def __post_init__(self) -> None:
+        self.bulk = total_bulk(self.values.values())
+
+    def truth(self, ctx: Context) -> Expr:
+        return ex.TRUE
+
+    def words(self, ctx: Context) -> Words:
+        """A decision goes by its player's name."""
+        return self.values["player"].words(ctx) if self.cls.base == "Decision" else (Piece(self.cls.name),)
+
+    def hint_if_unused(self) -> str:
         verb = {"Decision": "decide", "Question": "ask", "Event": "announce"}[self.cls.base]
         undecided = self.cls.base != "Decision" or len(self.values) < len(self.cls.fields)
         return f"Did you mean {verb}({self.cls.name}(...))?" if undecided else ""

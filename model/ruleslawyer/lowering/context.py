@@ -6,7 +6,7 @@ import ast
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ruleslawyer.errors import Place, SpecError
 from ruleslawyer.ir.expr import Expr, Var
@@ -20,6 +20,7 @@ from ruleslawyer.lowering.values import Value
 if TYPE_CHECKING:
     from ruleslawyer.lowering.activities import Activity
     from ruleslawyer.lowering.fields import Field
+    from ruleslawyer.lowering.state import Row, SeatClass
 
 _MOST_WORK = 1_000_000
 
@@ -35,12 +36,26 @@ class Purpose:
     precedence: bool = False  # raise a flag where one rule gives way to another
     fold: bool = False  # a free choice of where a card goes in a face-down pile becomes a shuffle
 
+    @property
+    def is_strategic(self) -> bool:
+        """Whether it matters who makes a choice, and knowing what."""
+        return self.policy == "best" or any(claim.kind == "can_force" for claim in self.claims)
+
+
+class Tripwire(NamedTuple):
+    """`tripped` is set by any write to a seat for which `armed` holds."""
+
+    shield: Rule
+    armed: list[Expr]
+    tripped: Var
+
 
 @dataclass(frozen=True)
 class Mode:
     """What the code being lowered may do, and on whose behalf. It is replaced for the length of a call."""
 
-    top_level: bool = False
+    top_level: bool = False  # there is no position yet
+    declaring: bool = False  # the file is being read, and may still add to the spec
     read_only: str = ""  # what is being lowered, if it may not change the position
     within: tuple[Declared, ...] = ()  # the step, then the rules, outermost first
     activities: tuple[Activity, ...] = ()
@@ -51,8 +66,7 @@ class Mode:
     bail: Exit | None = None  # for onlookers: where to go instead of running into a hole
     any_order: bool = False  # symmetry does not matter here: set-up, or words
     among_seats: bool = False  # inside a loop whose order is that of the seats
-    shields: tuple[tuple[Rule, list[Expr]], ...] = ()  # who was shielded as the outermost event was raised
-    breaches: tuple[tuple[Var, list[Expr]], ...] = ()  # what to set on a write to one of them
+    tripwires: tuple[Tripwire, ...] = ()
     ending: Value | None = None  # for claims and measures: how the game has ended, or NONE
     earlier: bool = False  # read the position as the step began
     viewer: Expr | None = None  # in a policy: the seat that must be able to see what is read
@@ -71,7 +85,7 @@ class StepState:
     after_joint: bool = False
     snapshot: dict[Var, list[Var]] = field(default_factory=dict)
     blame: Var | None = None  # which rule has put the first decider out
-    decider: Expr | None = None
+    decider: Var | None = None
 
 
 class Context:
@@ -83,6 +97,8 @@ class Context:
         self.symmetry = Symmetry.ANY
         self.fields: dict[tuple[object, str], Field] = {}
         self.journal: list[tuple[Var, Expr]] = []  # every write to the position, in the order lowered
+        self.replaced: list[Row] = []  # the lists that have been assigned as a whole, in the order lowered
+        self.earlier_reads = 0
         self.measures: dict[str, Measure] = {}
         self.blamed: list[str] = []  # the rules that can put a player out
         self.can_fire: set[Rule] = set()
@@ -125,6 +141,16 @@ class Context:
         with self.using(read_only=what):
             value = lower()
         return value if self.mode.read_only else remake(value, self.out.pin)
+
+    def must_be_declaring(self, word: str) -> None:
+        if not self.mode.declaring or self.mode.calls:
+            raise SpecError("E207", f"{word}() belongs at the top level of the file")
+
+    @property
+    def seats(self) -> SeatClass:
+        if not self.spec.seat:
+            raise SpecError("E301", "the spec has no players", "Add 'class Player(Seat): ...'.")
+        return self.spec.seat
 
     def must_be_in_play(self, what: str) -> None:
         if self.mode.top_level:

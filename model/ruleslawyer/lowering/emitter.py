@@ -8,7 +8,7 @@ from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr, Var
 from ruleslawyer.ir.program import Block, Choose, Finish, If, Label, Leave, Picker, Set, Stmt
 from ruleslawyer.lowering.merging import either_value, merge
-from ruleslawyer.lowering.values import NONE, Value
+from ruleslawyer.lowering.values import NONE, Scalar, Value, boolean
 
 MOST_NODES = 200_000
 _LARGEST_UNNAMED = 24
@@ -29,11 +29,13 @@ class Exit:
     def __init__(self) -> None:
         self.label = Label()
         self.arrivals: list[Arm] = []
+        self.after_decision = False
 
 
 class Emitter:
     def __init__(self) -> None:
         self.code: list[Stmt] = []
+        self.after_decision = False  # whether some path to here has passed the step's first decision
         self._nodes = self._temps = 0
 
     def emit(self, stmt: Stmt) -> None:
@@ -49,6 +51,14 @@ class Emitter:
     def temp(self, low: int, high: int) -> Var:
         self._temps += 1
         return Var(f"t{self._temps}", low, high)
+
+    def variable(self, low: int, high: int, start: Expr | None = None) -> Var:
+        """A temporary that may be set more than once on a path."""
+        made = self.temp(low, high)
+        made.mutable = True
+        if start:
+            self.emit(Set(made, ex.ZERO, start))
+        return made
 
     def pin(self, value: Expr, low: int | None = None, high: int | None = None) -> Expr:
         """The value as it is now, whatever changes later. The caller vouches for narrower bounds."""
@@ -84,10 +94,11 @@ class Emitter:
 
     def arm(self, lower: Callable[[], Value | None]) -> Arm:
         """Lowers into a list of its own."""
-        outer, self.code = self.code, []
+        outer, self.code, after_decision = self.code, [], self.after_decision
         try:
             return Arm(self.code, lower() or NONE)
         except Unreachable:
+            self.after_decision = after_decision
             return Arm(self.code, None)
         finally:
             self.code = outer
@@ -101,7 +112,11 @@ class Emitter:
     def branch(self, test: Expr, yes: Callable[[], Value | None], no: Callable[[], Value | None]) -> Value:
         if test.is_const:
             return (yes if test.low else no)() or NONE
-        then, otherwise = self.arm(yes), self.arm(no)
+        at_start = self.after_decision
+        then = self.arm(yes)
+        after_then, self.after_decision = self.after_decision, at_start
+        otherwise = self.arm(no)
+        self.after_decision |= after_then
         if then.value and otherwise.value and _harmless(then.body + otherwise.body):
             self.code += then.body + otherwise.body
             return either_value(self.tame(test), then.value, otherwise.value)
@@ -119,10 +134,16 @@ class Emitter:
             self.emit(If(test, arm.body))
         return arm.value
 
+    def holds_when(self, test: Expr, lower: Callable[[], Expr]) -> Expr | None:
+        """`when`, for code that gives a test."""
+        value = self.when(test, lambda: boolean(lower()))
+        return value.expr if isinstance(value, Scalar) else None
+
     def block(self, lower: Callable[[Exit], Value | None]) -> Value:
         """Lowers code that may jump to its own end."""
         end = Exit()
         body, value = self.arm(lambda: lower(end))
+        self.after_decision |= end.after_decision
         if value:
             end.arrivals.append(Arm(body, value))
         jumps = len(end.arrivals) - bool(value)
@@ -136,6 +157,7 @@ class Emitter:
 
     def jump(self, end: Exit, value: Value = NONE) -> NoReturn:
         end.arrivals.append(Arm(self.slot(), value))
+        end.after_decision |= self.after_decision
         self.emit(Leave(end.label))
         raise Unreachable
 
@@ -169,3 +191,8 @@ def _harmless(body: list[Stmt]) -> bool:
         and stmt.value.high <= stmt.var.high
         for stmt in body
     )
+
+
+def giving(value: Value) -> Callable[[], Value]:
+    """An arm that emits nothing."""
+    return lambda: value

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
-from ruleslawyer.ir.program import Piece, Words
+from ruleslawyer.ir.program import Piece, Result, Words
 from ruleslawyer.lowering.classes import KindClass
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.holes import as_number, as_seat, present, require, sentence
@@ -37,7 +37,8 @@ class Ending(Compound):
     payoffs: list[Value]
     how: Value
 
-    if_unused = "A rule with no argument ends the game by returning this."
+    def hint_if_unused(self) -> str:
+        return "A rule with no argument ends the game by returning this."
 
     def describe(self) -> str:
         return "an ending"
@@ -55,7 +56,7 @@ class Ending(Compound):
         return ex.TRUE
 
     def winners(self, ctx: Context) -> Seq:
-        entries = zip(self.wins, _everyone(ctx).entries, strict=True)
+        entries = zip(self.wins, ctx.seats.everyone().entries, strict=True)
         return Seq([Item(wins.truth(ctx), player) for wins, (_, player) in entries], Order.BY_SEAT)
 
     def words(self, ctx: Context) -> Words:
@@ -79,15 +80,9 @@ class Ending(Compound):
         )
 
 
-def _everyone(ctx: Context) -> Seq:
-    if not ctx.spec.seat:
-        raise SpecError("E301", "the spec has no players", "Add 'class Player(Seat): ...'.")
-    return ctx.spec.seat.everyone()
-
-
 @builtin()
 def ending(ctx: Context, *, winners: Value = NONE, how: Value = NONE, payoff: Value | None = None) -> Value:
-    everyone = _everyone(ctx)
+    everyone = ctx.seats.everyone()
     there, inner = split(winners)
     group = Seq([Item(there, inner)]) if isinstance(inner, Scalar) or inner is NONE else present(ctx, winners)
     label = split(how)[1]
@@ -102,6 +97,14 @@ def as_ending(value: Value) -> Value:
     if not isinstance(value, Ending):
         raise mismatch("a rule with no argument to give ending(...) or None", value)
     return value
+
+
+def result_of(ctx: Context, value: Value) -> Result:
+    assert isinstance(value, Ending)
+    named, how = split(value.how)
+    label = ex.ite(named, how.expr, ex.const(-1)) if isinstance(how, Scalar) else ex.const(-1)
+    wins = tuple(wins.truth(ctx) for wins in value.wins)
+    return Result(wins, tuple(as_number(ctx, amount) for amount in value.payoffs), label)
 
 
 def _so_far(ctx: Context, word: str) -> tuple[Expr, Ending]:

@@ -4,27 +4,25 @@ import ast
 from collections.abc import Callable
 from functools import partial
 
-from ruleslawyer.errors import SpecError
+from ruleslawyer.errors import SpecError, suggestion
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
 from ruleslawyer.lowering import operators
 from ruleslawyer.lowering.context import Context
+from ruleslawyer.lowering.emitter import giving
 from ruleslawyer.lowering.holes import as_number, present
-from ruleslawyer.lowering.loops import each
+from ruleslawyer.lowering.library import LAZY, PYTHON, Builtin
 from ruleslawyer.lowering.merging import remake
 from ruleslawyer.lowering.spec import Scope
 from ruleslawyer.lowering.values import (
     BOOL,
     NONE,
-    Item,
-    Mapped,
-    Order,
+    Container,
     Scalar,
     Seq,
     Text,
     Value,
     boolean,
-    check_length,
     number,
     seq,
     split,
@@ -48,6 +46,9 @@ class Indexable(Value):
     def set_item(self, ctx: Context, index: Value, value: Value) -> None:
         raise NotImplementedError
 
+    def length(self) -> int:
+        raise NotImplementedError
+
 
 def evaluate(ctx: Context, scope: Scope, node: ast.expr) -> Value:
     ctx.work()
@@ -61,7 +62,7 @@ def evaluate(ctx: Context, scope: Scope, node: ast.expr) -> Value:
 def test(ctx: Context, scope: Scope, node: ast.expr) -> Expr:
     """Whether the expression counts as true."""
     if isinstance(node, ast.BoolOp):
-        return _short_circuit(
+        return short_circuit(
             ctx, isinstance(node.op, ast.And), [partial(test, ctx, scope, v) for v in node.values]
         )
     value = evaluate(ctx, scope, node)
@@ -77,7 +78,9 @@ def _evaluate(ctx: Context, scope: Scope, node: ast.expr) -> Value:
         case ast.Name():
             if value := scope.find(node.id):
                 return value
-            raise SpecError("E202", f"'{node.id}' is used before it has a value")
+            if node.id in scope.source.top_level_names:
+                raise SpecError("E202", f"'{node.id}' is used before it has a value")
+            raise SpecError("E201", f"nothing is called '{node.id}'", suggestion(node.id, scope.visible()))
         case ast.Constant():
             return _constant(node.value)
         case ast.Attribute():
@@ -102,16 +105,20 @@ def _evaluate(ctx: Context, scope: Scope, node: ast.expr) -> Value:
         case ast.Tuple() | ast.List():
             return _listed(ctx, scope, node.elts)
         case ast.Dict():
-            keys = [evaluate(ctx, scope, key) for key in node.keys if key]
-            return Mapped(list(zip(keys, (evaluate(ctx, scope, item) for item in node.values), strict=True)))
-        case ast.ListComp() | ast.GeneratorExp():
-            return _comprehension(ctx, scope.child({}), node.elt, node.generators)
+            pairs = ((key, item) for key, item in zip(node.keys, node.values, strict=True) if key)
+            return operators.table_of(
+                ctx, [(evaluate(ctx, scope, key), evaluate(ctx, scope, item)) for key, item in pairs]
+            )
+        case ast.ListComp():
+            return _comprehension(ctx, scope, node)
+        case ast.GeneratorExp():
+            message = "a generator must go straight into a function of the language, such as sum() or any()"
+            raise SpecError("E103", message, "Make it a list, with square brackets.")
         case ast.Subscript():
             return _subscript(ctx, scope, node)
         case ast.JoinedStr():
             parts = (part.value if isinstance(part, ast.FormattedValue) else part for part in node.values)
-            with ctx.using(any_order=True):
-                return Text(tuple(piece for part in parts for piece in evaluate(ctx, scope, part).words(ctx)))
+            return Text(tuple(piece for part in parts for piece in evaluate(ctx, scope, part).words(ctx)))
         case ast.Lambda():
             from ruleslawyer.lowering.statements import Function
 
@@ -130,10 +137,25 @@ def _constant(value: object) -> Value:
     return NONE
 
 
+def consumed(ctx: Context, scope: Scope, node: ast.expr) -> Value:
+    """An expression that is gone through at once and in full, so that it may be a generator."""
+    if isinstance(node, ast.GeneratorExp):
+        return _comprehension(ctx, scope, node)
+    return evaluate(ctx, scope, node)
+
+
+def _comprehension(
+    ctx: Context, scope: Scope, node: ast.ListComp | ast.GeneratorExp, consumer: str = ""
+) -> Seq:
+    from ruleslawyer.lowering.comprehensions import Comprehension
+
+    return Comprehension(ctx, node.elt, consumer).items(scope, node.generators)
+
+
 def _listed(ctx: Context, scope: Scope, nodes: list[ast.expr]) -> Seq:
     return operators.joined(
         [
-            present(ctx, evaluate(ctx, scope, node.value)).items(ctx)
+            present(ctx, consumed(ctx, scope, node.value)).items(ctx)
             if isinstance(node, ast.Starred)
             else seq([evaluate(ctx, scope, node)])
             for node in nodes
@@ -147,24 +169,29 @@ def _call(ctx: Context, scope: Scope, node: ast.Call) -> Value:
         if len(node.args) != 1 or node.keywords:
             raise SpecError("E210", "this takes one argument")
         return function.apply(ctx, scope, node.args[0])
+
+    def argument(arg: ast.expr) -> Value:
+        if isinstance(arg, ast.GeneratorExp) and isinstance(function, Builtin) and function.name not in LAZY:
+            return _comprehension(ctx, scope, arg, function.name)
+        return evaluate(ctx, scope, arg)
+
+    if function is PYTHON["next"] and node.args and not isinstance(node.args[0], ast.GeneratorExp):
+        raise SpecError("E205", "next() needs a generator", "Such as next(p for p in players if p.is_in).")
     args: list[Value] = []
     for arg in node.args:
         starred = isinstance(arg, ast.Starred)
-        args += (
-            operators.all_there(ctx, _listed(ctx, scope, [arg])) if starred else [evaluate(ctx, scope, arg)]
-        )
-    named = {keyword.arg or "": evaluate(ctx, scope, keyword.value) for keyword in node.keywords}
+        args += operators.all_there(ctx, _listed(ctx, scope, [arg])) if starred else [argument(arg)]
+    named = {keyword.arg or "": argument(keyword.value) for keyword in node.keywords}
     ctx.at = (scope.source, node)
     return function.call(ctx, args, named)
 
 
-def _short_circuit(ctx: Context, needs_all: bool, tests: list[Callable[[], Expr]]) -> Expr:
+def short_circuit(ctx: Context, needs_all: bool, tests: list[Callable[[], Expr]]) -> Expr:
     result = tests[0]()
     for following in tests[1:]:
         undecided = result if needs_all else ex.negate(result)
-        later = ctx.out.when(undecided, lambda following=following: boolean(following()))  # type: ignore[misc]
-        if later:
-            result = ctx.out.tame((ex.both if needs_all else ex.either)(result, later.truth(ctx)))
+        if later := ctx.out.holds_when(undecided, following):
+            result = ctx.out.tame((ex.both if needs_all else ex.either)(result, later))
     return result
 
 
@@ -179,7 +206,7 @@ def _and_or(ctx: Context, scope: Scope, is_and: bool, nodes: list[ast.expr]) -> 
         else:
             kept = result if is_and else split(result)[1]
         goes_on = holds if is_and else ex.negate(holds)
-        result = remake(ctx.out.branch(goes_on, following, lambda kept=kept: kept), ctx.out.tame)  # type: ignore[misc]
+        result = remake(ctx.out.branch(goes_on, following, giving(kept)), ctx.out.tame)
     return result
 
 
@@ -193,33 +220,7 @@ def _comparison(ctx: Context, scope: Scope, node: ast.Compare) -> Expr:
     links: list[Callable[[], Expr]] = [
         partial(link, *pair) for pair in zip(node.ops, node.comparators, strict=True)
     ]
-    return _short_circuit(ctx, True, links)
-
-
-def _comprehension(ctx: Context, scope: Scope, element: ast.expr, loops: list[ast.comprehension]) -> Seq:
-    loop, inner_loops = loops[0], loops[1:]
-    source = present(ctx, evaluate(ctx, scope, loop.iter)).items(ctx)
-    entries: list[Item] = []
-    orders = {source.order}
-
-    def visit(entry: Item) -> None:
-        there, inner = entry.there, scope.child({})
-        if there != ex.FALSE and ctx.out.when(there, lambda: bind(ctx, inner, loop.target, entry.value)):
-            tests = [partial(test, ctx, inner, condition) for condition in loop.ifs]
-            there = _short_circuit(ctx, True, [lambda: entry.there, *tests])
-        else:
-            there = ex.FALSE
-        if not inner_loops:
-            value = ctx.out.when(there, lambda: evaluate(ctx, inner, element))
-            entries.append(Item(there, value) if value else Item(ex.FALSE, NONE))
-        elif made := ctx.out.when(there, lambda: _comprehension(ctx, inner, element, inner_loops)):
-            entries.extend(Item(ex.both(there, also), value) for also, value in made.items(ctx).entries)
-            orders.add(made.items(ctx).order)
-            check_length(len(entries))
-
-    each(ctx, source, visit)
-    order = Order.MIXED if inner_loops and any(orders) else source.order
-    return Seq([entry for entry in entries if entry.there != ex.FALSE or order is Order.BY_SEAT], order)
+    return ctx.out.tame(short_circuit(ctx, True, links))
 
 
 def index_of(ctx: Context, scope: Scope, node: ast.expr) -> Value:
@@ -231,6 +232,8 @@ def index_of(ctx: Context, scope: Scope, node: ast.expr) -> Value:
 
 def _subscript(ctx: Context, scope: Scope, node: ast.Subscript) -> Value:
     container = present(ctx, evaluate(ctx, scope, node.value))
+    if isinstance(container, Container):
+        raise SpecError("E205", f"the cards of {container.describe()} have no numbered places")
     if isinstance(node.slice, ast.Slice):
         bounds = (node.slice.lower, node.slice.upper, node.slice.step)
         return operators.slice_of(ctx, container, [evaluate(ctx, scope, b) if b else NONE for b in bounds])
@@ -245,7 +248,7 @@ def bind(ctx: Context, scope: Scope, target: ast.expr, value: Value) -> None:
     try:
         match target:
             case ast.Name():
-                scope.names[target.id] = value
+                scope.names[target.id] = remake(value, ctx.out.tame) if type(value) is Scalar else value
             case ast.Attribute():
                 present(ctx, evaluate(ctx, scope, target.value)).assign(ctx, target.attr, value)
             case ast.Subscript():

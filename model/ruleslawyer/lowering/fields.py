@@ -77,6 +77,7 @@ def read(ctx: Context, source: Field, seat: Expr, offset: Expr = ex.ZERO) -> Exp
         raise SpecError("E310", f"this policy reads '{source.name}', which its player may not be able to see")
     index = source.index(seat, offset)
     if ctx.mode.earlier:
+        ctx.earlier_reads += 1
         return ctx.out.tame(ex.select(index, [ex.load(temp) for temp in _snapshot(ctx, source.var)]))
     value = ex.load(source.var, index)
     return value if ctx.mode.read_only else ctx.out.pin(value)
@@ -94,8 +95,8 @@ def write(ctx: Context, target: Field, seat: Expr, offset: Expr, raw: Expr) -> N
     """The value must be known to fit."""
     ctx.must_be_able_to(f"change '{target.name}'")
     if target.var.per_seat:
-        for breach, shielded in ctx.mode.breaches:
-            ctx.out.when(ex.select(seat, shielded), partial(ctx.out.emit, Set(breach, ex.ZERO, ex.ONE)))
+        for _, armed, tripped in ctx.mode.tripwires:
+            ctx.out.when(ex.select(seat, armed), partial(ctx.out.emit, Set(tripped, ex.ZERO, ex.ONE)))
     index = target.index(seat, offset)
     ctx.journal.append((target.var, index))
     ctx.out.emit(Set(target.var, index, raw))

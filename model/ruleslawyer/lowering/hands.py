@@ -18,6 +18,7 @@ from ruleslawyer.lowering.operators import equal
 from ruleslawyer.lowering.values import (
     NONE,
     Compound,
+    Container,
     Item,
     Order,
     Scalar,
@@ -31,7 +32,7 @@ from ruleslawyer.lowering.values import (
 
 
 @dataclass
-class Holder(Compound):
+class Holder(Compound, Container):
     """A hand or a pile: a field, and whose it is."""
 
     field: Field
@@ -52,8 +53,8 @@ class Holder(Compound):
 
     def name(self, ctx: Context) -> tuple[str | Value, ...]:
         name = self.field.name.replace("_", " ")
-        if self.field.var.per_seat and ctx.spec.seat:
-            return Scalar(self.seat, ctx.spec.seat), f"'s {name}"
+        if self.field.var.per_seat:
+            return Scalar(self.seat, ctx.seats), f"'s {name}"
         return (f"the {name}",)
 
     def checked(self, ctx: Context, card: Value) -> Expr:
@@ -103,6 +104,9 @@ class Hand(Holder):
 
     def truth(self, ctx: Context) -> Expr:
         return split(self.held(ctx))[0]
+
+    def size(self, ctx: Context) -> Expr:
+        return self.truth(ctx)
 
     def items(self, ctx: Context) -> Seq:
         return Seq([Item(*split(self.held(ctx)))])

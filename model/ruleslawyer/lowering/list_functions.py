@@ -3,14 +3,16 @@
 from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
+from ruleslawyer.ir.program import Symmetry
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.holes import as_number, present, require
 from ruleslawyer.lowering.library import IMPORTABLE, PYTHON, builtin
 from ruleslawyer.lowering.loops import fold, mapped
-from ruleslawyer.lowering.merging import either_value
-from ruleslawyer.lowering.operators import all_there, item_of, packed
+from ruleslawyer.lowering.merging import either_value, remake
+from ruleslawyer.lowering.operators import all_there, fitting, packed
 from ruleslawyer.lowering.values import (
     NONE,
+    Container,
     Item,
     Order,
     Seq,
@@ -45,7 +47,7 @@ def range_(ctx: Context, first: Value, end: Value | None = None, stride: Value |
     span = limit.high - start.low if step > 0 else start.high - limit.low
     check_length(length := -(-span // abs(step)))
     ctx.work(max(0, length))
-    values = (ex.add(start, ex.const(step * at)) for at in range(length))
+    values = (fitting(ex.add(start, ex.const(step * at))) for at in range(length))
     return Seq(
         [Item(ex.lt(value, limit) if step > 0 else ex.lt(limit, value), number(value)) for value in values]
     )
@@ -53,8 +55,8 @@ def range_(ctx: Context, first: Value, end: Value | None = None, stride: Value |
 
 @builtin(PYTHON)
 def len_(ctx: Context, items: Value, /) -> Value:
-    if size := getattr(items, "size", None):
-        return number(size(ctx))
+    if isinstance(items, Container):
+        return number(items.size(ctx))
     found = listed(ctx, items)
     return number(fold(ctx, "+", 0, [there for there, _ in found.entries], found.order))
 
@@ -146,7 +148,10 @@ def enumerate_(ctx: Context, items: Value, /, start: Value | None = None) -> Val
     first = as_number(ctx, start) if start else ex.ZERO
     entries = enumerate(packed(ctx, listed(ctx, items)))
     return Seq(
-        [Item(there, seq([number(ex.add(first, ex.const(at))), value])) for at, (there, value) in entries]
+        [
+            Item(there, seq([number(fitting(ex.add(first, ex.const(at)))), value]))
+            for at, (there, value) in entries
+        ]
     )
 
 
@@ -160,17 +165,24 @@ def zip_(ctx: Context, /, *lists: Value, strict: Value = NONE) -> Value:
         return seq((seq(value for _, value in row) for row in rows), Order.BY_SEAT)
     if strict.truth(ctx) != ex.FALSE and len({len(all_there(ctx, one)) for one in found}) > 1:
         raise SpecError("E205", "these lists differ in length")
-    rows = zip(*(packed(ctx, one) for one in found), strict=False)
-    return Seq([Item(ex.all_of(there for there, _ in row), seq(value for _, value in row)) for row in rows])
+    packed_rows = zip(*(packed(ctx, one) for one in found), strict=False)
+    return Seq(
+        [Item(ex.all_of(there for there, _ in row), seq(value for _, value in row)) for row in packed_rows]
+    )
 
 
 @builtin(PYTHON)
 def next_(ctx: Context, items: Value, default: Value | None = None, /) -> Value:
     found = listed(ctx, items)
+    if found.order:
+        ctx.limit_symmetry(Symmetry.NONE)
     if not default:
-        return item_of(ctx, found, number(0))
-    entries = packed(ctx, found)
-    return either_value(entries[0].there, entries[0].value, default) if entries else default
+        require(ctx, found.truth(ctx), "empty_list", "A rule asks for the first of nothing.")
+    result = default
+    for there, value in reversed(found.entries):
+        if there != ex.FALSE:
+            result = remake(either_value(there, value, result), ctx.out.tame) if result else value
+    return result or NONE
 
 
 @builtin(IMPORTABLE)

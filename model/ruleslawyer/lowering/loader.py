@@ -7,18 +7,19 @@ from pathlib import PurePath
 from ruleslawyer.errors import BadInput, Place, SpecError, suggestion
 from ruleslawyer.ir.program import Set, walk
 from ruleslawyer.language.source import Source, parse_source
-from ruleslawyer.language.subset import LIBRARY, check_forms, check_names
-from ruleslawyer.lowering import steps  # noqa: F401  (importing it fills the register of built-in names)
+from ruleslawyer.language.subset import LIBRARY, check_forms, check_names, names_set
 from ruleslawyer.lowering.classes import BASES, Base, KindClass, RecordClass, read_annotation, read_body
 from ruleslawyer.lowering.context import Context, Purpose
-from ruleslawyer.lowering.declarations import MOST_PLAYERS, Decorator
+from ruleslawyer.lowering.declarations import MOST_PLAYERS
+from ruleslawyer.lowering.decorators import Decorator
 from ruleslawyer.lowering.expressions import evaluate
-from ruleslawyer.lowering.library import IMPORTABLE, PYTHON, Builtin
+from ruleslawyer.lowering.library import Builtin
 from ruleslawyer.lowering.signatures import check_signatures, settle_precedence
 from ruleslawyer.lowering.spec import Choices, Declared, Scope, Spec, plain_name
 from ruleslawyer.lowering.state import SeatClass, TableClass
 from ruleslawyer.lowering.statements import Function, run
 from ruleslawyer.lowering.values import Value
+from ruleslawyer.lowering.vocabulary import IMPORTABLE, PYTHON
 
 _FOR_CLAIMS = {"always", "possible", "can_force", "ends_within", "accepted", "remember"}
 _FOR_SPECS = {
@@ -42,7 +43,7 @@ def load(source: Source, claims: Source | None, choices: Choices) -> Spec:
         raise BadInput(f"a game is for 1 to {MOST_PLAYERS} players, not {choices.players}")
     spec = Spec(source, choices, text=" ".join((ast.get_docstring(source.tree) or "").split()))
     ctx = Context(spec, Purpose())
-    with ctx.using(top_level=True):
+    with ctx.using(top_level=True, declaring=True):
         scope = _read_file(ctx, source, {LIBRARY: IMPORTABLE}, _FOR_CLAIMS)
         _check_whole(spec)
         if not spec.measures and spec.seat:
@@ -72,6 +73,7 @@ def _read_file(
     check_names(source, PYTHON, IMPORTABLE)
     scope = Scope(dict(PYTHON), source).child({})
     defined: set[str] = set()
+    in_fields: set[str] = set()  # fields get their starting values later, so these names must keep theirs
     for stmt in source.tree.body:
         ctx.at = (source, stmt)
         try:
@@ -87,17 +89,32 @@ def _read_file(
                     else _function(ctx, scope, stmt)
                 )
                 scope.names[stmt.name] = made
+                in_fields |= _names_in_fields(stmt) & scope.names.keys()
             else:
+                if again := names_set(stmt) & (defined | in_fields):
+                    raise SpecError("E304", f"'{min(again)}' is in use, and cannot be given another value")
                 ctx.assigning = _name_assigned(stmt)
                 run(ctx, scope, [stmt])
         except SpecError as error:
             error.place = error.place or source.place(stmt)
             raise
+        except RecursionError:
+            raise SpecError("E402", "calls are nested too deep here", place=source.place(stmt)) from None
     if any(isinstance(stmt, Set) for stmt in walk(ctx.out.code)):
         raise SpecError(
             "E206", "the top level cannot be worked out with a parameter left open", place=ctx.place
         )
     return scope
+
+
+def _names_in_fields(stmt: ast.ClassDef | ast.FunctionDef) -> set[str]:
+    members = stmt.body if isinstance(stmt, ast.ClassDef) else []
+    starts = [member.value for member in members if isinstance(member, ast.AnnAssign) and member.value]
+    return {name for start in starts for name in _names(start, ast.Load) - _names(start, ast.Store)}
+
+
+def _names(code: ast.expr, use: type[ast.expr_context]) -> set[str]:
+    return {node.id for node in ast.walk(code) if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
 
 
 def _name_assigned(stmt: ast.stmt) -> str:
@@ -196,9 +213,8 @@ def _check_whole(spec: Spec) -> None:
 
 
 def _check_choices(spec: Spec) -> None:
-    asked = [("setting", spec.choices.settings, list(spec.settings))]
     for what, typed, known in [
-        *asked,
+        ("setting", tuple(spec.choices.settings), list(spec.settings)),
         ("erratum", spec.choices.without, [rule.name for rule in spec.errata]),
     ]:
         for name in typed:

@@ -6,7 +6,7 @@ from functools import partial
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.effects import order_free
 from ruleslawyer.ir.expr import Expr
-from ruleslawyer.ir.program import Block, Each, Set, Stmt, Symmetry, Tally
+from ruleslawyer.ir.program import Block, Choose, Each, Picker, Set, Stmt, Symmetry, Tally, walk
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.emitter import Unreachable
 from ruleslawyer.lowering.operators import fitting
@@ -37,9 +37,16 @@ def each(ctx: Context, items: Seq, visit: Callable[[Item], object], *, joint: bo
         ctx.limit_symmetry(Symmetry.NONE)
         ctx.out.emit(Block([stmt for body in bodies for stmt in body]))
     elif any(bodies):
+        # The same positions arise in any order, but who decides later knows more.
+        if ctx.purpose.is_strategic and not joint and sum(map(_has_decision, bodies)) > 1:
+            ctx.limit_symmetry(Symmetry.NONE)
         ctx.out.emit(Each(bodies, items.order is Order.BY_SEAT, joint))
     if not goes_on:
         raise Unreachable
+
+
+def _has_decision(body: list[Stmt]) -> bool:
+    return any(isinstance(stmt, Choose) and stmt.picker is Picker.PLAYER for stmt in walk(body))
 
 
 def mapped(ctx: Context, items: Seq, change: Callable[[Value], Value], *, joint: bool = False) -> Seq:
@@ -72,10 +79,8 @@ def fold(ctx: Context, operation: str, start: int, terms: list[Expr], order: Ord
         low, high = sum(min(0, term.low) for term in terms), sum(max(0, term.high) for term in terms)
     else:
         low, high = min(start, *(term.low for term in terms)), max(start, *(term.high for term in terms))
-    running = ctx.out.temp(low, high)
-    running.mutable = True
+    running = ctx.out.variable(low, high, ex.const(start))
     so_far = fitting(ex.load(running))
-    ctx.out.emit(Set(running, ex.ZERO, ex.const(start)))
     tally = Tally(running, ex.ZERO, operation)
     bodies = ([Set(running, ex.ZERO, combine(so_far, term))] for term in terms)
     ctx.out.emit(Each([[Block(list(body), None, tally)] for body in bodies], by_seat=True))

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import lcm
 from typing import TypeVar
 
 from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
+from ruleslawyer.ir.program import Piece
 from ruleslawyer.lowering.values import (
     BOOL,
     INT,
@@ -41,6 +43,8 @@ def merge(values: Sequence[Value | None], mix: Mix) -> Value:
     first = given[0]
     if all(value is first for value in given):
         return first
+    if unusable := [value for value in given if isinstance(value, Unusable)]:
+        return unusable[0]
     if any(value is NONE or isinstance(value, Maybe) for value in given):
         halves = [None if value is None else split(value) for value in values]
         inner = [half[1] if half and half[1] is not NONE else None for half in halves]
@@ -53,7 +57,7 @@ def merge(values: Sequence[Value | None], mix: Mix) -> Value:
             sorts = {scalar.sort for scalar in scalars if scalar}
             if len(sorts) == 1 or sorts == {INT, BOOL}:
                 sort = first.sort if len(sorts) == 1 else INT
-                return Scalar(mix([scalar and scalar.expr for scalar in scalars]), sort)
+                return Scalar(mix([scalar.expr if scalar else None for scalar in scalars]), sort)
         case Seq():
             return _lists(_all_of_type(values, Seq), mix)
         case Text():
@@ -81,6 +85,13 @@ def remake(value: Value, change: Callable[[Expr], Expr]) -> Value:
         case Seq():
             return Seq(
                 [Item(change(there), remake(item, change)) for there, item in value.entries], value.order
+            )
+        case Text():
+            return Text(
+                tuple(
+                    Piece(content if isinstance(content, str) else change(content), labels, change(when))
+                    for content, labels, when in value.pieces
+                )
             )
         case Compound():
             return value.with_parts([remake(part, change) for part in value.parts()])
@@ -128,7 +139,9 @@ def _lists(lists: list[Seq | None], mix: Mix) -> Seq:
     entries = []
     for at in range(max(len(one.entries) for one in given)):
         column = [one.entries[at] if one and at < len(one.entries) else None for one in lists]
-        there = [item.there if item else one and ex.FALSE for one, item in zip(lists, column, strict=True)]
+        there = [
+            item.there if item else ex.FALSE if one else None for one, item in zip(lists, column, strict=True)
+        ]
         values = [item.value if item and item.there != ex.FALSE else None for item in column]
         entries.append(Item(mix(there), merge(values, mix)) if any(values) else Item(ex.FALSE, NONE))
     orders = {one.order for one in given if one.entries}
@@ -146,12 +159,10 @@ def _texts(texts: list[Text | None], mix: Mix) -> Text:
 
 
 def _ratios(values: Sequence[Value | None], mix: Mix) -> Ratio:
-    from math import lcm
-
     ratios = _all_of_type([Ratio(v.expr, 1) if isinstance(v, Scalar) else v for v in values], Ratio)
     scale = lcm(*(ratio.scale for ratio in ratios if ratio))
     return Ratio(
-        mix([ratio and ex.mul(ratio.amount, ex.const(scale // ratio.scale)) for ratio in ratios]), scale
+        mix([ex.mul(one.amount, ex.const(scale // one.scale)) if one else None for one in ratios]), scale
     )
 
 

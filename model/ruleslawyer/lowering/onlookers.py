@@ -12,20 +12,64 @@ from ruleslawyer.ir.program import Flag, Measure, Reward, Symmetry
 from ruleslawyer.lowering.classes import KindClass, Record
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.emitter import Exit
-from ruleslawyer.lowering.expressions import SpecialForm, evaluate
+from ruleslawyer.lowering.expressions import SpecialForm, consumed
 from ruleslawyer.lowering.fields import Field, NoEarlierPosition, own_field, read, write
 from ruleslawyer.lowering.holes import as_number, as_seat
-from ruleslawyer.lowering.library import IMPORTABLE
+from ruleslawyer.lowering.library import IMPORTABLE, Builtin
+from ruleslawyer.lowering.merging import remake
 from ruleslawyer.lowering.operators import equal
 from ruleslawyer.lowering.spec import Claim, Declared, Scope, plain_name
-from ruleslawyer.lowering.values import BOOL, NONE, Ratio, Scalar, Value, boolean, mismatch, split
+from ruleslawyer.lowering.statements import Function
+from ruleslawyer.lowering.values import (
+    BOOL,
+    NONE,
+    Container,
+    Item,
+    Mapped,
+    Ratio,
+    Scalar,
+    Seq,
+    Value,
+    boolean,
+    maybe,
+    mismatch,
+    split,
+)
 
 
 def _before(ctx: Context, scope: Scope, node: ast.expr) -> Value:
     if ctx.mode.ending is None or not ctx.mode.bail:
         raise SpecError("E207", "before() belongs in a claim")
+    reads = ctx.earlier_reads
     with ctx.using(earlier=True):
-        return evaluate(ctx, scope, node).contents(ctx)
+        value = _as_it_was(ctx, consumed(ctx, scope, node))
+    if ctx.earlier_reads == reads and _varies(value):
+        hint = "A name keeps the value that it was given. Put the field itself inside before(...)."
+        raise SpecError("E207", "this before() reads nothing from the position", hint)
+    return value
+
+
+def _as_it_was(ctx: Context, value: Value) -> Value:
+    """Reads now whatever would otherwise be read later, from the new position."""
+    there, inner = split(value)
+    inner = inner.contents(ctx)
+    if isinstance(inner, Container | Function | Builtin | Mapped):
+        hint = "Put the whole reading inside, as in before(card in player.hand) or before(len(pile))."
+        raise SpecError("E205", f"before() cannot give {inner.describe()}", hint)
+    if isinstance(inner, Seq):
+        inner = Seq([Item(also, _as_it_was(ctx, item)) for also, item in inner.entries], inner.order)
+    return maybe(there, inner)
+
+
+def _varies(value: Value) -> bool:
+    varying: list[bool] = []
+
+    def note(expr: Expr) -> Expr:
+        varying.append(not expr.is_const)
+        return expr
+
+    remake(value, note)
+    return any(varying)
 
 
 IMPORTABLE["before"] = SpecialForm(_before)
@@ -105,16 +149,14 @@ def after_step(ctx: Context) -> None:
         judge(ctx, claim)
     for example in ctx.purpose.examples:
         if not example.takes:
-            _note_example(ctx, example)
+            _unless_it_needs_a_past(ctx, partial(_note_example, ctx, example))
     for measure in ctx.spec.measures if ctx.purpose.policy else ():
         if not measure.takes or measure.subject is ctx.spec.seat:
             ctx.out.when(split(ctx.mode.ending or NONE)[0], partial(_reward_at_end, ctx, measure))
 
 
 def _update(ctx: Context, memory: Memory, claims: list[Claim]) -> None:
-    players = (
-        [player for _, player in ctx.spec.seat.everyone().entries] if memory.takes and ctx.spec.seat else []
-    )
+    players = [player for _, player in ctx.seats.everyone().entries] if memory.takes else []
     readers: list[Declared] = list(claims)
     # Every seat is looked at before any is changed, so that their order cannot matter.
     seen = [
@@ -160,9 +202,8 @@ def _reward_at_end(ctx: Context, measure: Declared) -> None:
     with ctx.using(ending=split(ctx.mode.ending or NONE)[1]):
         if not measure.takes:
             return _reward(ctx, measure, measure.name, [], once=True)
-        assert ctx.spec.seat
         ctx.symmetry = Symmetry.NONE  # the figure is for a seat by its number
-        for seat, (_, player) in enumerate(ctx.spec.seat.everyone().entries):
+        for seat, (_, player) in enumerate(ctx.seats.everyone().entries):
             _reward(ctx, measure, f"{measure.name}[{seat}]", [player], once=True)
     return None
 

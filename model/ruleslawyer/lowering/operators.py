@@ -1,6 +1,7 @@
 """Arithmetic, comparison, membership and indexing."""
 
 import ast
+from itertools import combinations
 from math import lcm
 
 from ruleslawyer.errors import SpecError, suggestion
@@ -15,6 +16,7 @@ from ruleslawyer.lowering.values import (
     INT,
     NONE,
     Compound,
+    Container,
     Item,
     Mapped,
     Maybe,
@@ -25,7 +27,6 @@ from ruleslawyer.lowering.values import (
     Text,
     Value,
     Word,
-    boolean,
     check_length,
     fixed_number,
     fixed_text,
@@ -92,6 +93,7 @@ def ratio(ctx: Context, top: Expr, bottom: Expr) -> Ratio:
     divisors = range(bottom.low, bottom.high + 1)
     scale = lcm(*(divisor or 1 for divisor in divisors))
     factors = [ex.const(scale // (divisor or 1)) for divisor in divisors]
+    fitting(ex.const(scale))
     return Ratio(fitting(ex.mul(top, ex.select(ex.sub(bottom, ex.const(bottom.low)), factors))), scale)
 
 
@@ -102,6 +104,8 @@ def joined(lists: list[Seq]) -> Seq:
 
 def compare(ctx: Context, op: ast.cmpop, left: Value, right: Value) -> Expr:
     match op:
+        case ast.Is() | ast.IsNot() if _only_equal(ctx, left, right):
+            raise SpecError("E205", "'is' cannot compare lists, or a number with True or False", "Use '=='.")
         case ast.Eq() | ast.Is():
             return equal(ctx, left, right)
         case ast.NotEq() | ast.IsNot():
@@ -116,9 +120,19 @@ def compare(ctx: Context, op: ast.cmpop, left: Value, right: Value) -> Expr:
     return ex.lt(a, b) if isinstance(op, ast.Lt | ast.Gt) else ex.le(a, b)
 
 
+def _only_equal(ctx: Context, a: Value, b: Value) -> bool:
+    """Whether Python would find these equal, yet not the same object."""
+    a, b = split(a)[1].contents(ctx), split(b)[1].contents(ctx)
+    if isinstance(a, Scalar) and isinstance(b, Scalar):
+        return {a.sort, b.sort} == {INT, BOOL}
+    return isinstance(a, Seq) and isinstance(b, Seq)
+
+
 def equal(ctx: Context, a: Value, b: Value) -> Expr:
     ctx.work()
     a, b = a.contents(ctx), b.contents(ctx)
+    if any(isinstance(one, Text) and any(piece.labels for piece in one.pieces) for one in (a, b)):
+        ctx.limit_symmetry(Symmetry.NONE)  # the text may hold a player's name
     if a is NONE or b is NONE or isinstance(a, Maybe) or isinstance(b, Maybe):
         (has_a, a), (has_b, b) = split(a), split(b)
         same = ex.FALSE if a is NONE or b is NONE else equal(ctx, a, b)
@@ -179,8 +193,8 @@ def _same_or_seats(ctx: Context, a: Seq, b: Seq) -> bool:
 
 def contains(ctx: Context, container: Value, wanted: Value) -> Expr:
     container = present(ctx, container)
-    if holds := getattr(container, "holds", None):
-        return boolean(holds(ctx, wanted)).expr
+    if isinstance(container, Container):
+        return container.holds(ctx, wanted)
     entries = container.items(ctx).entries
     found = (ex.both(there, equal(ctx, value, wanted)) for there, value in entries if there != ex.FALSE)
     return ctx.out.tame(ex.any_of(found))
@@ -218,7 +232,7 @@ def checked_index(ctx: Context, index: Value, length: Expr) -> Expr:
     at = as_number(ctx, index)
     if isinstance(index, FromEnd):
         at = ex.add(length, at)
-    fits = ex.both(ex.le(ex.ZERO, at), ex.lt(at, length))
+    fits = ex.both(ex.le(ex.ZERO, at), ex.lt(at, length)) if length.high else ex.FALSE
     words = ("A rule looks at place ", number(at), " of a list of ", number(length), ".")
     require(ctx, fits, "out_of_range", *words)
     return at if fits == ex.TRUE else ctx.out.pin(at, 0, length.high - 1)
@@ -228,13 +242,22 @@ class FromEnd(Scalar):
     """An index written with a minus sign."""
 
 
+def table_of(ctx: Context, pairs: list[tuple[Value, Value]]) -> Mapped:
+    check_length(len(pairs))
+    keys = [key for key, _ in pairs]
+    plain = {key.expr.low for key in keys if isinstance(key, Scalar) and key.expr.is_const}
+    if len(plain) < len(keys) and any(equal(ctx, a, b) != ex.FALSE for a, b in combinations(keys, 2)):
+        raise SpecError("E304", "this dict can have the same key twice")
+    return Mapped(pairs)
+
+
 def item_of(ctx: Context, container: Value, index: Value) -> Value:
     if isinstance(container, Mapped):
         hits = [equal(ctx, key, index) for key, _ in container.pairs]
         require(ctx, ex.any_of(hits), "not_listed", "A rule looks up ", index, " in a table that lacks it.")
         last_hit = ex.ZERO
-        for at, hit in enumerate(hits):
-            last_hit = ctx.out.tame(ex.ite(hit, ex.const(at), last_hit))
+        for place, hit in enumerate(hits):
+            last_hit = ctx.out.tame(ex.ite(hit, ex.const(place), last_hit))
         return pick_from(last_hit, [value for _, value in container.pairs])
     entries = packed(ctx, container.items(ctx))
     at = checked_index(ctx, index, ex.total(there for there, _ in entries))

@@ -1,18 +1,20 @@
 """Runs the reactions to one event, and finds those whose order matters but is not stated."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, permutations
+from typing import NamedTuple
 
 from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
-from ruleslawyer.ir.effects import Cell, Effects, commute, effects
+from ruleslawyer.ir.effects import Effects, commute, effects
 from ruleslawyer.ir.expr import Expr
-from ruleslawyer.ir.program import Block, Each, Flag, If, Label, Leave, Reward, Say, Set, Stmt, walk
+from ruleslawyer.ir.program import Block, Flag, If, Label, Leave, Stmt, walk
 from ruleslawyer.lowering import holes
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.holes import Hole, sentence
 from ruleslawyer.lowering.spec import Rule
+from ruleslawyer.lowering.trials import try_out
 from ruleslawyer.lowering.values import number
 
 _MOST_INTERACTING = 5
@@ -42,7 +44,23 @@ class Reaction:
         return self.rule in other.rule.follows or other.rule in self.rule.follows
 
 
-def run_in_every_order(ctx: Context, reactions: list[Reaction]) -> None:
+Pair = tuple[Reaction, Reaction]
+Key = tuple[bool, ...]  # for each pair whose order is not stated, whether its first goes first
+
+
+class Ordering(NamedTuple):
+    """An erratum with order=, and where it applies."""
+
+    erratum: Rule
+    holds: Expr
+
+    def puts_first(self, pair: Pair) -> bool | None:
+        """Whether the first of the pair goes first. None if the erratum is not about both."""
+        names, (first, second) = self.erratum.order_names, (reaction.rule.name for reaction in pair)
+        return names.index(first) < names.index(second) if first in names and second in names else None
+
+
+def run_in_every_order(ctx: Context, reactions: list[Reaction], orderings: list[Ordering]) -> None:
     ordered = sorted(reactions, key=lambda reaction: len(reaction.rule.follows))
     ctx.work(len(ordered) ** 2)
     for first, later in combinations(ordered, 2):
@@ -59,7 +77,7 @@ def run_in_every_order(ctx: Context, reactions: list[Reaction]) -> None:
 
     def group_by_group() -> None:
         for group in _groups(ordered):
-            _compare_orders(ctx, group)
+            _compare_orders(ctx, group, orderings)
 
     ctx.out.branch(both_apply, group_by_group, plainly)
 
@@ -86,102 +104,103 @@ def _groups(reactions: list[Reaction]) -> list[list[Reaction]]:
     return [sorted(group, key=reactions.index) for group in groups]
 
 
-def _compare_orders(ctx: Context, group: list[Reaction]) -> None:
+def _compare_orders(ctx: Context, group: list[Reaction], orderings: list[Ordering]) -> None:
     unstated = [(a, b) for a, b in combinations(group, 2) if not a.stated_order(b) and a.interacts(b)]
     if not unstated:
         ctx.out.code += _in_sequence(group)
         return
     orders = _distinct_orders(group, unstated)
-    differ = {(a, b): ex.both(a.holds, b.holds) for a, b in unstated}
-    # With choices inside, the results cannot be laid side by side, so both applying is a conflict.
-    if not any(reaction.effects.chooses or reaction.effects.leaves for reaction in group):
-        results = _trials(ctx, group, list(orders.values()))
-        outcome = dict(zip(orders, results, strict=True))
-        for at, pair in enumerate(unstated):
-            flipped = ((key, (*key[:at], not key[at], *key[at + 1 :])) for key in orders if key[at])
-            differ[pair] = ctx.out.pin(
-                ex.any_of(
-                    ex.ne(x, y)
-                    for one, other in flipped
-                    if other in orders
-                    for x, y in zip(outcome[one], outcome[other], strict=True)
-                )
-            )
-    for pair, test in differ.items():
-        ctx.out.when(test, partial(_conflict, ctx, *pair))
-    ways = [ex.TRUE] * len(orders)
+    in_force = [one for one in orderings if one.erratum.in_force]
+    anyhow = dict.fromkeys(orders, ex.TRUE)
+    allowed = _allowed(ctx, unstated, in_force, anyhow)
+    assumed = _allowed(ctx, unstated, [one for one in orderings if one not in in_force], allowed)
+    ctx.out.charge(2 * len(orders) * sum(1 for reaction in group for _ in walk(reaction.body)))
+    flips = _flips(ctx, group, unstated, orders, allowed)
+
+    def matters(at: int, among: dict[Key, Expr]) -> Expr:
+        return ctx.out.pin(ex.any_of(ex.all_of([among[a], among[b], differ]) for a, b, differ in flips[at]))
+
+    still_open = []
+    for at, pair in enumerate(unstated):
+        hole, arises = _conflict(ctx, pair), matters(at, allowed)
+        stays = arises if assumed is allowed else matters(at, assumed)
+        ruling = [one for one in orderings if one.puts_first(pair) is not None]
+        ctx.out.when(arises, partial(holes.report, ctx, hole))
+        for erratum, holds in ruling:
+            before, after = (matters(at, anyhow), arises) if erratum.in_force else (arises, stays)
+            settle = holes.settled if erratum.in_force else holes.assume
+            ctx.out.when(ex.all_of([holds, before, ex.negate(after)]), partial(settle, ctx, hole, erratum))
+        ctx.out.when(stays, partial(holes.seek_rescue, ctx, hole))
+        still_open.append(stays)
+    ways, first = list(assumed.values()), ex.const(len(orders) - 1)
+    for at in reversed(range(len(ways))):
+        first = ex.ite(ways[at], ex.const(at), first)
     way = ctx.out.branch(
-        ex.any_of(differ.values()), lambda: number(holes.each_way(ctx, ways)), lambda: number(ex.ZERO)
+        ex.any_of(still_open), lambda: number(holes.each_way(ctx, ways)), lambda: number(first)
     )
     for at, order in enumerate(orders.values()):
-        ctx.out.charge(_size(order))
         ctx.out.emit(If(ex.eq(holes.as_number(ctx, way), ex.const(at)), _in_sequence(order)))
 
 
-def _distinct_orders(
-    group: list[Reaction], unstated: list[tuple[Reaction, Reaction]]
-) -> dict[tuple[bool, ...], list[Reaction]]:
+def _allowed(
+    ctx: Context, unstated: list[Pair], orderings: list[Ordering], so_far: dict[Key, Expr]
+) -> dict[Key, Expr]:
+    """Where each order agrees with these errata. Errata that contradict each other settle nothing."""
+    if not orderings:
+        return so_far
+    fits = {}
+    for key, fitted in so_far.items():
+        against = (
+            ex.all_of([one.holds, pair[0].holds, pair[1].holds])
+            for one in orderings
+            for pair, goes_first in zip(unstated, key, strict=True)
+            if one.puts_first(pair) is (not goes_first)
+        )
+        fits[key] = ctx.out.pin(ex.both(fitted, ex.negate(ex.any_of(against))))
+    some_fit = ctx.out.pin(ex.any_of(fits.values()))
+    return {key: ctx.out.pin(ex.ite(some_fit, fits[key], so_far[key])) for key in so_far}
+
+
+def _flips(
+    ctx: Context,
+    group: list[Reaction],
+    unstated: list[Pair],
+    orders: dict[Key, list[Reaction]],
+    allowed: dict[Key, Expr],
+) -> list[list[tuple[Key, Key, Expr]]]:
+    """For each pair: the two orders that differ only in that pair, and where their results differ."""
+    # With choices inside, the results cannot be laid side by side, so both applying is a conflict.
+    results = None
+    if not any(reaction.effects.chooses or reaction.effects.leaves for reaction in group):
+        changed = {cell for reaction in group for cell in reaction.effects.changed()}
+        bodies = [(_in_sequence(order), allowed[key]) for key, order in orders.items()]
+        results = dict(zip(orders, try_out(ctx, changed, bodies), strict=True))
+    flips: list[list[tuple[Key, Key, Expr]]] = [[] for _ in unstated]
+    for at, (first, second) in enumerate(unstated):
+        for key in orders:
+            if key[at] and (other := (*key[:at], False, *key[at + 1 :])) in orders:
+                differ = ex.both(first.holds, second.holds)
+                if results:
+                    differ = ctx.out.pin(ex.any_of(map(ex.ne, results[key], results[other])))
+                flips[at].append((key, other, differ))
+    return flips
+
+
+def _distinct_orders(group: list[Reaction], unstated: list[Pair]) -> dict[Key, list[Reaction]]:
     """One order for each way of settling the unstated pairs."""
     free = list(dict.fromkeys(reaction for pair in unstated for reaction in pair))
     if len(free) > _MOST_INTERACTING or len(group) > _MOST_INTERACTING + 2:
         names = ", ".join(reaction.rule.name for reaction in group)
         message = f"more than {_MOST_INTERACTING} rules react to this event and affect each other: {names}"
         raise SpecError("E408", message, "Say which goes first with after=, or give them conditions.")
-    orders: dict[tuple[bool, ...], list[Reaction]] = {}
+    orders: dict[Key, list[Reaction]] = {}
     for order in permutations(group):
         if not any(later.rule in first.rule.follows for first, later in combinations(order, 2)):
             orders.setdefault(tuple(order.index(a) < order.index(b) for a, b in unstated), list(order))
     return orders
 
 
-def _trials(ctx: Context, group: list[Reaction], orders: list[list[Reaction]]) -> list[list[Expr]]:
-    """Tries each order and undoes it again. Gives the cells as each order leaves them."""
-    changed = {cell for reaction in group for cell in reaction.effects.changed()}
-    lasting: list[Cell] = sorted(
-        (cell for cell in changed if cell[0].stored or cell[0] is ctx.step.next_step),
-        key=lambda cell: (cell[0].name, cell[1]),
-    )
-
-    def copies() -> list[Expr]:
-        temps = [ctx.out.temp(var.low, var.high_at(at)) for var, at in lasting]
-        for temp, (var, at) in zip(temps, lasting, strict=True):
-            ctx.out.emit(Set(temp, ex.ZERO, ex.load(var, ex.const(at))))
-        return [ex.load(temp) for temp in temps]
-
-    start, results = copies(), []
-    for order in orders:
-        ctx.out.charge(_size(order))
-        ctx.out.code += _silenced(_in_sequence(order))
-        results.append(copies())
-        ctx.out.code += (
-            Set(var, ex.const(at), value) for (var, at), value in zip(lasting, start, strict=True)
-        )
-    return results
-
-
-def _size(order: list[Reaction]) -> int:
-    return sum(1 for reaction in order for _ in walk(reaction.body))
-
-
-def _silenced(body: list[Stmt]) -> list[Stmt]:
-    """A copy that gives no rewards, and tells of nothing but holes."""
-    kept: list[Stmt] = []
-    for stmt in body:
-        match stmt:
-            case If():
-                kept.append(If(stmt.test, _silenced(stmt.then), _silenced(stmt.otherwise)))
-            case Block():
-                kept.append(replace(stmt, body=_silenced(stmt.body)))
-            case Each():
-                kept.append(replace(stmt, bodies=[_silenced(part) for part in stmt.bodies]))
-            case _ if not isinstance(stmt, Reward) and not (isinstance(stmt, Say) and not stmt.hole):
-                kept.append(stmt)
-    return kept
-
-
-def _conflict(ctx: Context, first: Reaction, second: Reaction) -> None:
-    names = tuple(sorted((first.rule.name, second.rule.name)))
+def _conflict(ctx: Context, pair: Pair) -> Hole:
+    names = tuple(sorted(reaction.rule.name for reaction in pair))
     words = sentence(ctx, "Two rules apply at once, and it matters which goes first.")
-    hole = Hole(Flag("conflict", names), words, tuple((name, ()) for name in names))
-    holes.report(ctx, hole)
-    holes.seek_rescue(ctx, hole)
+    return Hole(Flag("conflict", names), words, tuple((name, ()) for name in names))

@@ -1,6 +1,7 @@
 """A pile: how many of each card it holds, and the cards whose place in it is known."""
 
-from ruleslawyer.errors import SpecError
+from collections.abc import Callable
+
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Picker, Say, Words
@@ -35,7 +36,7 @@ def ordered_part(ctx: Context, pile: Field) -> Field:
 
 class Pile(Holder):
     def attribute(self, ctx: Context, name: str) -> Value:
-        methods = {
+        methods: dict[str, Callable[..., Value | None]] = {
             "draw": self._draw,
             "add": self._add,
             "put": self._put,
@@ -45,7 +46,7 @@ class Pile(Holder):
         }
         if name not in methods:
             raise no_field("a pile", name, methods)
-        return Builtin(name, methods[name])  # type: ignore[arg-type]
+        return Builtin(name, methods[name])
 
     def counts(self, ctx: Context) -> list[Expr]:
         return [read(ctx, self.field, self.seat, ex.const(at)) for at in range(self.field.width)]
@@ -94,7 +95,7 @@ class Pile(Holder):
     def _draw(self, ctx: Context) -> Value:
         ctx.must_be_able_to("draw")
         words = ("A card must come from ", *self.name(ctx), ", and there is none. What happens?")
-        hole = gap(ctx, ("empty_pile", culprit(ctx)), *words)
+        hole = gap(ctx, ("empty_pile", self.field.name, culprit(ctx)), *words)
 
         def ran_out() -> None:
             run_into(ctx, hole, Record(EMPTY_PILE, {"pile": self}))
@@ -134,6 +135,7 @@ class Pile(Holder):
         self._set_known(ctx, [_UNKNOWN] * len(self._known(ctx)))
 
     def _put(self, ctx: Context, card: Value, /, place: Value | None = None) -> None:
+        ctx.must_be_able_to("add to a pile")
         if self.field.var.name not in ctx.ordered_piles:
             raise NeedsOrder(self.field.var.name)
         at, size = as_number(ctx, place) if place else ex.ZERO, self.size(ctx)
@@ -158,10 +160,9 @@ class Pile(Holder):
 
     def _put_anywhere(self, ctx: Context, card: Value, /, by: Value) -> None:
         seat = as_seat(ctx, by)
-        if ctx.mode.read_only:
-            raise SpecError("E207", f"{ctx.mode.read_only} may only look, and so cannot add to a pile")
+        ctx.must_be_able_to("add to a pile")
         before_deciding(ctx)
-        if ctx.purpose.fold and self.field.var.name not in ctx.ordered_piles:
+        if ctx.purpose.fold and not ctx.purpose.is_strategic and self.field.var.name not in ctx.ordered_piles:
             # Any place, each equally likely, in a pile whose order is random: that is a shuffle.
             return self._add(ctx, card)
         size = self.size(ctx)

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable
+from itertools import combinations
 
 from ruleslawyer.errors import SpecError, suggestion
 from ruleslawyer.lowering.classes import RecordClass, read_annotation
@@ -62,16 +63,34 @@ def settle_precedence(spec: Spec) -> None:
             other.overridden_by.add(rule)
         reacts = isinstance(rule.subject, RecordClass) and rule.subject.base == "Event"
         (rule.follows if reacts else rule.overridden_by).update(_named(spec, rule, rule.after_names))
-    for relation in ("overridden_by", "follows"):
-        direct = {rule: set(getattr(rule, relation)) for rule in spec.rules.values()}
-        for rule in direct:
-            reached, pending = getattr(rule, relation), list(direct[rule])
-            while pending:
-                new = direct[pending.pop()] - reached
-                reached |= new
-                pending += new
-            if rule in reached:
-                raise _circular(rule, direct)
+        _check_order(spec, rule, reacts)
+    _close({rule: rule.overridden_by for rule in spec.rules.values()})
+    _close({rule: rule.follows for rule in spec.rules.values()})
+    for rule in spec.rules.values():
+        for first, later in combinations(_named(spec, rule, rule.order_names), 2):
+            if later in first.follows:
+                message = f"'{rule.name}' puts '{first.name}' first, but that comes after '{later.name}'"
+                raise SpecError("E312", message, place=rule.place)
+
+
+def _check_order(spec: Spec, erratum: Rule, reacts: bool) -> None:
+    ordered = _named(spec, erratum, erratum.order_names)
+    if ordered and (not reacts or any(rule.is_shield for rule in (erratum, *ordered))):
+        hint = "Between answers or endings, use overrides=."
+        raise SpecError("E311", "order= is for rules that react to an event", hint, erratum.place)
+
+
+def _close(yields_to: dict[Rule, set[Rule]]) -> None:
+    """Adds to each set the rules that it leads to by way of others."""
+    direct = {rule: set(others) for rule, others in yields_to.items()}
+    for rule, reached in yields_to.items():
+        pending = list(reached)
+        while pending:
+            new = direct[pending.pop()] - reached
+            reached |= new
+            pending += new
+        if rule in reached:
+            raise _circular(rule, direct)
 
 
 def _named(spec: Spec, rule: Rule, names: tuple[str, ...]) -> list[Rule]:
@@ -87,9 +106,8 @@ def _named(spec: Spec, rule: Rule, names: tuple[str, ...]) -> list[Rule]:
 def _circular(start: Rule, yields_to: dict[Rule, set[Rule]]) -> SpecError:
     import networkx
 
-    graph = networkx.DiGraph(
-        {rule.name: sorted(other.name for other in others) for rule, others in yields_to.items()}
-    )
+    edges = sorted((rule.name, other.name) for rule, others in yields_to.items() for other in others)
+    graph: networkx.DiGraph[str] = networkx.DiGraph(edges)
     circle = [first for first, _ in networkx.find_cycle(graph, start.name)]
     return SpecError(
         "E312",

@@ -44,13 +44,19 @@ class Scope:
     names: dict[str, Value]
     source: Source
     parent: Scope | None = None
+    own: frozenset[str] = frozenset()  # as in Python, a name that a function sets is never looked up outside
 
     def child(self, names: Mapping[str, Value]) -> Scope:
         return Scope(dict(names), self.source, self)
 
+    def visible(self) -> list[str]:
+        return [*self.names, *(self.parent.visible() if self.parent else ())]
+
     def find(self, name: str) -> Value | None:
         scope: Scope | None = self
         while scope and name not in scope.names:
+            if name in scope.own:
+                raise SpecError("E202", f"'{name}' is used before it has a value")
             scope = scope.parent
         value = scope.names[name] if scope else None
         if isinstance(value, Unusable):
@@ -80,19 +86,25 @@ class Declared(Value):
         return self.takes[0] if self.takes else None
 
     def cite(self, answer: str = "") -> Citation:
-        return Citation(
-            self.name, self.text, getattr(self, "source", ""), self.place.file, self.place.line, answer
-        )
+        return Citation(self.name, self.text, "", self.place.file, self.place.line, answer)
 
 
 @dataclass(eq=False)
-class Rule(Declared):
-    source: str
+class Sourced(Declared):
+    source: str  # where the rulebook says it
+
+    def cite(self, answer: str = "") -> Citation:
+        return Citation(self.name, self.text, self.source, self.place.file, self.place.line, answer)
+
+
+@dataclass(eq=False)
+class Rule(Sourced):
     is_erratum: bool
     applies: bool  # False where `when=` switches it off
     in_force: bool  # False for an erratum that is left out
     overrides_names: tuple[str, ...]
     after_names: tuple[str, ...]
+    order_names: tuple[str, ...] = ()  # for an erratum: the reactions that it puts in this order
     overridden_by: set[Rule] = field(default_factory=set)  # directly or not
     follows: set[Rule] = field(default_factory=set)  # reactions that go first, directly or not
 
@@ -110,8 +122,7 @@ class Phase(Declared):
 
 
 @dataclass(eq=False)
-class Example(Declared):
-    source: str
+class Example(Sourced):
     players: int | None
 
 

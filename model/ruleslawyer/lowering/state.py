@@ -13,22 +13,17 @@ from ruleslawyer.ir.program import Block, Symmetry, Tally, Words
 from ruleslawyer.lowering import turn_order
 from ruleslawyer.lowering.classes import Annotation, Body, conformed
 from ruleslawyer.lowering.context import Context
+from ruleslawyer.lowering.emitter import Arm
 from ruleslawyer.lowering.expressions import Indexable
 from ruleslawyer.lowering.fields import Field, read, write
 from ruleslawyer.lowering.hands import Hand
-from ruleslawyer.lowering.holes import as_number, culprit, fail, gap
+from ruleslawyer.lowering.holes import as_number, culprit, fail, gap, present
 from ruleslawyer.lowering.library import Builtin
 from ruleslawyer.lowering.operators import all_there, checked_index, fitting
-from ruleslawyer.lowering.emitter import Arm
 from ruleslawyer.lowering.piles import Pile
 from ruleslawyer.lowering.statuses import set_status
 from ruleslawyer.lowering.values import INT, Order, Scalar, Seq, Sort, Value, no_field, number, seq, split
-
-SEAT_NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
-
-
-def seat_name(seat: int) -> str:
-    return SEAT_NAMES[seat] if seat < len(SEAT_NAMES) else f"Player {seat + 1}"
+from ruleslawyer.results import seat_name
 
 
 class SeatClass(Sort):
@@ -127,11 +122,24 @@ class Row(Indexable):
     seat: Expr
     offset: Expr
     dims: tuple[int, ...]
+    replaced_before: int  # how many lists had been replaced when this one was named
 
     def describe(self) -> str:
         return "a list"
 
+    def length(self) -> int:
+        return self.dims[0]
+
+    def _lies_in(self, other: Row) -> bool:
+        apart = ex.FALSE in (ex.eq(self.seat, other.seat), ex.le(other.offset, self.offset))
+        beyond = self.offset.low >= other.offset.high + prod(other.dims)
+        return self.field is other.field and len(self.dims) <= len(other.dims) and not apart and not beyond
+
     def _offset(self, ctx: Context, index: Value) -> Expr:
+        # In Python the name would still stand for the old list.
+        if any(map(self._lies_in, ctx.replaced[self.replaced_before :])):
+            message = f"this list was taken from '{self.field.name}', which has been replaced since"
+            raise SpecError("E202", message, "Copy it with list(...), or read the field again.")
         at = checked_index(ctx, index, ex.const(self.dims[0]))
         return ctx.out.tame(ex.add(self.offset, ex.mul(at, ex.const(prod(self.dims[1:])))))
 
@@ -161,7 +169,7 @@ def fetch(
     if source.role in ("pile", "hand"):
         return (Pile if source.role == "pile" else Hand)(source, seat)
     if dims := source.dims if dims is None else dims:
-        return Row(source, seat, offset, dims)
+        return Row(source, seat, offset, dims, len(ctx.replaced))
     return source.decode(read(ctx, source, seat, offset), ctx)
 
 
@@ -172,15 +180,20 @@ def store(
     if target.role in ("pile", "hand"):
         raise SpecError("E208", f"'{target.name}' changes only through its methods, such as add() or put()")
     if dims := target.dims if dims is None else dims:
-        values = all_there(ctx, value.contents(ctx))
+        if isinstance(value := present(ctx, value), Row):
+            message = "one list cannot be in two places of the position"
+            raise SpecError("E208", message, "Copy it with list(...), and a grid row by row.")
+        values = all_there(ctx, value)
         if len(values) != dims[0]:
             raise SpecError("E205", f"'{target.name}' holds {dims[0]} items here, not {len(values)}")
         for at, item in enumerate(values):
-            Row(target, seat, offset, dims).set_item(ctx, number(at), item)
+            store(ctx, target, seat, ex.add(offset, ex.const(at * prod(dims[1:]))), item, dims[1:])
+        ctx.replaced.append(Row(target, seat, offset, dims, 0))
         return
     value = conformed(ctx, value, Annotation(target.sort, target.optional))
     if target.role == "status":
-        return set_status(ctx, target, seat, value.truth(ctx))
+        set_status(ctx, target, seat, value.truth(ctx))
+        return
     there, inner = split(value)
     if target.sort is INT and there != ex.FALSE:
         _check_limits(ctx, target, seat, offset, as_number(ctx, inner), there)
@@ -190,8 +203,8 @@ def store(
 def _check_limits(ctx: Context, target: Field, seat: Expr, offset: Expr, amount: Expr, there: Expr) -> None:
     low, high = (ex.select(offset, [limit[side] for limit in target.limits]) for side in (0, 1))
     owner: tuple[Value | str, ...] = ()
-    if target.var.per_seat and ctx.spec.seat:
-        owner = (Scalar(seat, ctx.spec.seat), "'s ")
+    if target.var.per_seat:
+        owner = (Scalar(seat, ctx.seats), "'s ")
     words = (
         *owner,
         f"{target.name} would be ",

@@ -11,15 +11,17 @@ from ruleslawyer.errors import SpecError, suggestion
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Symmetry
+from ruleslawyer.language.subset import names_set
+from ruleslawyer.lowering.comprehensions import as_it_is_now, rounds
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.emitter import Exit
-from ruleslawyer.lowering.expressions import bind, changeable, evaluate, index_of, test
+from ruleslawyer.lowering.expressions import Indexable, bind, changeable, consumed, evaluate, index_of, test
 from ruleslawyer.lowering.holes import as_number, present
 from ruleslawyer.lowering.loops import each
 from ruleslawyer.lowering.merging import Locals, remake
 from ruleslawyer.lowering.operators import arithmetic
-from ruleslawyer.lowering.spec import Scope
-from ruleslawyer.lowering.values import NONE, Item, Scalar, Unusable, Value
+from ruleslawyer.lowering.spec import Declared, Scope
+from ruleslawyer.lowering.values import NONE, Item, Scalar, Seq, Unusable, Value, split
 
 _MOST_NESTED_CALLS = 100
 
@@ -56,11 +58,14 @@ class Function(Value):
         given = match_arguments(self.describe(), positional, names, args, named)
         if missing := [name for name in names if name not in given and name not in self.defaults]:
             raise SpecError("E210", f"{self.describe()} needs its argument '{missing[0]}'")
-        return self.scope.child(self.defaults | given)
+        return Scope(self.defaults | given, self.scope.source, self.scope, names_set(self.node))
 
     def call(self, ctx: Context, args: list[Value], named: dict[str, Value]) -> Value:
-        body = self.node.body
-        return run_body(ctx, self.scope_for(args, named), body)
+        scope = self.scope_for(args, named)
+        result = run_body(ctx, scope, self.node.body)
+        # A function made inside may outlive the call, and what these hold depends on the path taken.
+        scope.names |= dict.fromkeys(scope.own, Unusable("the function that set it has returned"))
+        return result
 
 
 def match_arguments(
@@ -97,6 +102,13 @@ def run_body(ctx: Context, scope: Scope, body: list[ast.stmt] | ast.expr) -> Val
         ctx.at = at
 
 
+def must_give_nothing(declared: Declared, result: Value) -> None:
+    if result is not NONE:
+        hint = "A step or a reaction changes the position. A rule with no argument ends the game."
+        message = f"'{declared.name}' returns {split(result)[1].describe()}, which nothing would use"
+        raise SpecError("E106", message, hint, declared.place)
+
+
 def run(ctx: Context, scope: Scope, body: list[ast.stmt]) -> None:
     for stmt in body:
         ctx.work()
@@ -113,7 +125,8 @@ def _run(ctx: Context, scope: Scope, stmt: ast.stmt) -> None:
         case ast.Expr():
             _expression_statement(ctx, scope, stmt.value)
         case ast.Assign():
-            value = evaluate(ctx, scope, stmt.value)
+            unpacks = len(stmt.targets) == 1 and isinstance(stmt.targets[0], ast.Tuple | ast.List)
+            value = (consumed if unpacks else evaluate)(ctx, scope, stmt.value)
             for target in stmt.targets:
                 bind(ctx, scope, target, value)
         case ast.AnnAssign():
@@ -145,7 +158,7 @@ def _expression_statement(ctx: Context, scope: Scope, node: ast.expr) -> None:
     if not isinstance(node, ast.Call | ast.Constant | ast.IfExp | ast.BoolOp | ast.ListComp):
         raise SpecError("E106", "this line has no effect", "Is 'return' missing, or is '==' meant to be '='?")
     value = evaluate(ctx, scope, node)
-    if hint := getattr(value, "if_unused", ""):
+    if hint := value.hint_if_unused():
         raise SpecError("E106", "this line has no effect", hint)
 
 
@@ -153,6 +166,9 @@ def _update(ctx: Context, scope: Scope, stmt: ast.AugAssign) -> None:
     target = stmt.target
 
     def updated(old: Value) -> Value:
+        if isinstance(split(old)[1], Seq | Indexable):
+            message = "a list cannot be changed in place, since another name may share it"
+            raise SpecError("E208", message, "Write 'items = items + [...]'.")
         return arithmetic(ctx, stmt.op, old, evaluate(ctx, scope, stmt.value))
 
     if isinstance(target, ast.Subscript):
@@ -210,26 +226,20 @@ def _adopt(ctx: Context, scope: Scope, merged: Value, before: dict[str, Value]) 
     }
 
 
-def _stored_names(node: ast.AST) -> set[str]:
-    return {
-        part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)
-    }
-
-
 def _for(ctx: Context, scope: Scope, loop: ast.For) -> None:
-    items = present(ctx, evaluate(ctx, scope, loop.iter)).items(ctx)
+    items = rounds(ctx, scope, loop.iter)
     before = dict(scope.names)
     own: set[str] = set()  # the names that last for one round only
     if items.order:
         known = {name for name, value in before.items() if not isinstance(value, Unusable)}
-        carried = (_stored_names(loop) & known) - _stored_names(loop.target)
-        own = _stored_names(loop) - carried
+        carried = (names_set(loop) & known) - names_set(loop.target)
+        own = set(names_set(loop) - carried)
         if carried:
             ctx.limit_symmetry(Symmetry.NONE)
     spent = Unusable("it was set in a loop over the players. Give it a value before the loop")
 
     def one_round(after_loop: Exit, value: Value, after_round: Exit) -> Locals:
-        bind(ctx, scope, loop.target, value)
+        bind(ctx, scope, loop.target, as_it_is_now(ctx, value))
         with ctx.using(loop=(after_loop, after_round)):
             run(ctx, scope, loop.body)
         return Locals(scope.names)

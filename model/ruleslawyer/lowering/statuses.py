@@ -21,8 +21,7 @@ def statuses(ctx: Context) -> list[Field]:
 
 
 def _status_hole(ctx: Context, cls: RecordClass, cause: str, status: Field, seat: Expr, words: str) -> None:
-    assert ctx.spec.seat
-    player = Scalar(seat, ctx.spec.seat)
+    player = Scalar(seat, ctx.seats)
     told = gap(ctx, (cause, status.name), player, words.format(status.name.replace("_", " ")))
     hole = Hole(told.flag, told.words, told.voices, status.name)
     names = tuple(dict.fromkeys([*(other.name for other in statuses(ctx)), LOST_TURN]))

@@ -10,7 +10,7 @@ from ruleslawyer.ir.program import Finish, Outcome, Picker, Piece, Program, Say,
 from ruleslawyer.lowering.activities import perform
 from ruleslawyer.lowering.blueprints import check_state_size, lay_out
 from ruleslawyer.lowering.context import Context, Purpose, StepState
-from ruleslawyer.lowering.endings import as_ending
+from ruleslawyer.lowering.endings import as_ending, result_of
 from ruleslawyer.lowering.fields import Field
 from ruleslawyer.lowering.holes import sentence
 from ruleslawyer.lowering.library import builtin
@@ -18,6 +18,7 @@ from ruleslawyer.lowering.onlookers import after_step, judge
 from ruleslawyer.lowering.piles import NeedsOrder
 from ruleslawyer.lowering.questions import Hearing
 from ruleslawyer.lowering.spec import Claim, Declared, Phase, Rule, Spec
+from ruleslawyer.lowering.statements import must_give_nothing
 from ruleslawyer.lowering.turn_order import is_out
 from ruleslawyer.lowering.values import NONE, Text, Value, mismatch, split
 from ruleslawyer.lowering.wording import describing
@@ -88,8 +89,8 @@ def go_to(ctx: Context, step: Value, /) -> None:
 def _step_body(ctx: Context, phase: Phase | None) -> list[Stmt]:
     phases = ctx.spec.phases
     following = (phases.index(phase) + 1) % len(phases) + 1 if phase else 1
-    next_step = ctx.out.temp(1, len(phases))
-    next_step.mutable = True
+    next_step = ctx.out.variable(1, len(phases))
+    ctx.out.after_decision = False
     state = ctx.step = StepState(is_setup=not phase, next_step=next_step, successors={following})
 
     def body() -> None:
@@ -115,7 +116,7 @@ def _step_body(ctx: Context, phase: Phase | None) -> list[Stmt]:
 
 def _play(ctx: Context, step: Declared) -> None:
     with ctx.using(within=(step,)):
-        perform(ctx, partial(step.function.call, ctx, [], {}))
+        perform(ctx, lambda: must_give_nothing(step, step.function.call(ctx, [], {})))
 
 
 def _conclude(ctx: Context, step: Declared | None) -> None:
@@ -130,13 +131,13 @@ def _conclude(ctx: Context, step: Declared | None) -> None:
     state = ctx.step
     blame = ex.ZERO
     if state.blame and state.decider:
-        blame = ex.ite(is_out(ctx, state.decider), ex.load(state.blame), ex.ZERO)
+        blame = ex.ite(is_out(ctx, ex.load(state.decider)), ex.load(state.blame), ex.ZERO)
 
     def end() -> None:
         ctx.out.emit(
             Say("ending", describing(ctx, lambda: Text(sentence(ctx, "The game is over: ", result, "."))))
         )
-        ctx.out.finish(Finish(Outcome.END, blame=blame))
+        ctx.out.finish(Finish(Outcome.END, blame=blame, result=result_of(ctx, result)))
 
     ctx.out.when(over, end)
     *others, last = sorted(state.successors)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import MOST_BLAMED, Set, Symmetry
@@ -17,7 +16,7 @@ from ruleslawyer.lowering.holes import as_seat, gap
 from ruleslawyer.lowering.library import Builtin, builtin
 from ruleslawyer.lowering.piles import Pile
 from ruleslawyer.lowering.statuses import LOST_TURN, check_statuses_can_end, set_status
-from ruleslawyer.lowering.values import BOOL, Item, Scalar, Seq, Sort, Value, boolean, number
+from ruleslawyer.lowering.values import BOOL, Item, Scalar, Seq, Value, boolean, number
 from ruleslawyer.lowering.wording import tell
 
 TURN_COMES = built_in("TurnComes", "Event", "player")
@@ -26,14 +25,8 @@ KNOCKED_OUT = built_in("KnockedOut", "Event", "player")
 LEAVES_HOLDING = built_in("LeavesHolding", "Event", "player")
 
 
-def _seats(ctx: Context) -> Sort:
-    if not ctx.spec.seat:
-        raise SpecError("E301", "the spec has no players", "Add 'class Player(Seat): ...'.")
-    return ctx.spec.seat
-
-
 def _mover(ctx: Context) -> Field:
-    return own_field(ctx, "mover", _seats(ctx), ctx.players - 1, per_seat=False)
+    return own_field(ctx, "mover", ctx.seats, ctx.players - 1, per_seat=False)
 
 
 def _out(ctx: Context) -> Field:
@@ -83,7 +76,7 @@ SEAT_WORDS: dict[str, Callable[[Context, Scalar], Value]] = {
 
 @builtin()
 def mover(ctx: Context) -> Value:
-    return Scalar(read(ctx, _mover(ctx), ex.ZERO), _seats(ctx))
+    return Scalar(read(ctx, _mover(ctx), ex.ZERO), ctx.seats)
 
 
 @builtin()
@@ -115,9 +108,9 @@ def pass_turn(ctx: Context) -> None:
     def search(found: Exit) -> Value:
         # After one round nobody has a turn left to miss.
         for places in range(1, (2 if _turns_get_lost(ctx) else 1) * ctx.players + 1):
-            player = Scalar(_seat_after(ctx, current, places), _seats(ctx))
+            player = Scalar(_seat_after(ctx, current, places), ctx.seats)
             ctx.out.when(ex.negate(is_out(ctx, player.expr)), partial(offer, found, player))
-        return Scalar(current, _seats(ctx))
+        return Scalar(current, ctx.seats)
 
     give_turn(ctx, ctx.out.block(search))
 
@@ -131,7 +124,7 @@ def lose_turn(ctx: Context, player: Value, /) -> None:
 @builtin()
 def knock_out(ctx: Context, who: Value, /) -> None:
     ctx.must_be_able_to("put a player out")
-    player = Scalar(as_seat(ctx, who), _seats(ctx))
+    player = Scalar(as_seat(ctx, who), ctx.seats)
 
     def left_holding(holder: Holder) -> None:
         words = (player, " is out, holding ", holder, ". Where does that go?")
@@ -164,4 +157,6 @@ def _blame(ctx: Context, seat: Expr) -> None:
         if name not in ctx.blamed and len(ctx.blamed) < MOST_BLAMED:
             ctx.blamed.append(name)
         bit = ex.const(1 << (ctx.blamed.index(name) if name in ctx.blamed else MOST_BLAMED - 1))
-        ctx.out.when(ex.eq(seat, ctx.step.decider), partial(ctx.out.emit, Set(ctx.step.blame, ex.ZERO, bit)))
+        ctx.out.when(
+            ex.eq(seat, ex.load(ctx.step.decider)), partial(ctx.out.emit, Set(ctx.step.blame, ex.ZERO, bit))
+        )

@@ -16,10 +16,17 @@ if TYPE_CHECKING:
     from ruleslawyer.lowering.context import Context
 
 MOST_ELEMENTS = 4096
+_MOST_BULK = 64 * MOST_ELEMENTS
 
 
 class Value:
     """Each method refuses, unless the kind of value has a meaning for it."""
+
+    bulk = 1  # how many values it is made of, at any depth
+
+    def hint_if_unused(self) -> str:
+        """Not empty if a line that only makes this value must be a mistake."""
+        return ""
 
     def describe(self) -> str:
         return "this"
@@ -33,7 +40,7 @@ class Value:
 
     def add_to(self, ctx: Context, name: str, amount: Expr) -> None:
         """`+=` on a field, in a form that shows when the order of additions does not matter."""
-        self.assign(ctx, name, number(amount))
+        Value.assign(self, ctx, name, number(amount))
 
     def call(self, ctx: Context, args: list[Value], named: dict[str, Value]) -> Value:
         raise mismatch("a function", self)
@@ -63,6 +70,14 @@ def no_field(owner: str, name: str, known: Iterable[str]) -> SpecError:
 def check_length(length: int) -> None:
     if length > MOST_ELEMENTS:
         raise SpecError("E404", f"this has more than {MOST_ELEMENTS:,} elements")
+
+
+def total_bulk(parts: Iterable[Value]) -> int:
+    """Values that share their parts can double in size with each line, so count before walking them."""
+    bulk = 1 + sum(part.bulk for part in parts)
+    if bulk > _MOST_BULK:
+        raise SpecError("E404", f"this holds more than {_MOST_BULK:,} values in all")
+    return bulk
 
 
 class Sort(Value):
@@ -144,6 +159,9 @@ class Maybe(Value):
     present: Expr
     value: Value
 
+    def __post_init__(self) -> None:
+        self.bulk = self.value.bulk
+
     def describe(self) -> str:
         return f"{self.value.describe()} or None"
 
@@ -194,6 +212,7 @@ class Seq(Value):
 
     def __post_init__(self) -> None:
         check_length(len(self.entries))
+        self.bulk = total_bulk(value for _, value in self.entries)
 
     def describe(self) -> str:
         return "a list"
@@ -221,6 +240,10 @@ def seq(values: Iterable[Value], order: Order = Order.FIXED) -> Seq:
 @dataclass
 class Text(Value):
     pieces: Words
+
+    def __post_init__(self) -> None:
+        self.bulk = len(self.pieces)
+        total_bulk([self])
 
     def describe(self) -> str:
         return "text"
@@ -261,6 +284,9 @@ class Mapped(Value):
     def describe(self) -> str:
         return "a dict"
 
+    def truth(self, ctx: Context) -> Expr:
+        return ex.const(bool(self.pairs))
+
     def items(self, ctx: Context) -> Seq:
         return seq(key for key, _ in self.pairs)
 
@@ -292,6 +318,16 @@ class Compound(Value):
         raise NotImplementedError
 
     def with_parts(self, parts: list[Value]) -> Value:
+        raise NotImplementedError
+
+
+class Container(Value):
+    """A hand or a pile, which can tell these things without listing its cards."""
+
+    def holds(self, ctx: Context, card: Value) -> Expr:
+        raise NotImplementedError
+
+    def size(self, ctx: Context) -> Expr:
         raise NotImplementedError
 
 

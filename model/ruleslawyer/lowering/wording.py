@@ -7,6 +7,8 @@ from functools import cache
 from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.program import Say, Words
+from ruleslawyer.language.source import Located, parse_source
+from ruleslawyer.language.subset import check_forms
 from ruleslawyer.lowering.classes import Record
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.emitter import Exit
@@ -32,8 +34,7 @@ def describing(ctx: Context, lower: Callable[[], Value]) -> Words:
 def record_words(ctx: Context, record: Record) -> Words:
     body = record.cls.body
     if not body or not body.docstring:
-        parts = [part for name, value in record.values.items() for part in (", ", f"{name} ", value)]
-        return describing(ctx, lambda: Text(sentence(ctx, f"{record.cls.name}: ", *parts[1:], ".")))
+        return describing(ctx, lambda: _plain_words(ctx, record))
     docstring = body.docstring
     try:
         template = _template(" ".join(str(docstring.value).split()))
@@ -43,16 +44,22 @@ def record_words(ctx: Context, record: Record) -> Words:
         raise
 
 
+def _plain_words(ctx: Context, record: Record) -> Text:
+    cls = record.cls
+    chosen = [name for name in record.values if cls.choice(name)]
+    parts = [part for name in chosen or record.values for part in (", ", f"{name} ", record.values[name])]
+    opening = (record, " chooses ") if chosen else (f"{cls.name}: " if parts else cls.name,)
+    return Text(sentence(ctx, *opening, *parts[1:], "."))
+
+
 @cache
 def _template(words: str) -> ast.expr:
-    from ruleslawyer.language.source import parse_source
-    from ruleslawyer.language.subset import check_forms
-
     source = parse_source(f"f{words!r}", "")
     check_forms(source, ())
     for node in ast.walk(source.tree):
-        node.lineno = node.end_lineno = 1  # type: ignore[attr-defined]
-        node.col_offset = node.end_col_offset = 0  # type: ignore[attr-defined]
+        if isinstance(node, Located):
+            node.lineno = node.end_lineno = 1
+            node.col_offset = node.end_col_offset = 0
     (stmt,) = source.tree.body
     assert isinstance(stmt, ast.Expr)
     return stmt.value
@@ -63,7 +70,7 @@ def show(ctx: Context, what: Value, /, to: Value | None = None) -> None:
     ctx.must_be_able_to("show anything")
     seen_by = None
     if to and (seat := ctx.spec.seat):
-        audience = to if isinstance(to, Seq) else seq([to])
+        audience = to if isinstance(to.contents(ctx), Seq) else seq([to])
         seen_by = tuple(contains(ctx, audience, Scalar(ex.const(at), seat)) for at in range(ctx.players))
     ctx.out.emit(Say("event", describing(ctx, lambda: what), seen_by=seen_by))
 

@@ -1,0 +1,6 @@
+"""Every name that a spec can use. Each module registers its own words as it is imported."""
+
+from ruleslawyer.lowering import claims, declarations, decorators, settings, steps  # noqa: F401
+from ruleslawyer.lowering.library import IMPORTABLE, PYTHON
+
+__all__ = ["IMPORTABLE", "PYTHON"]
