@@ -37,7 +37,7 @@ def test_names_ignore_case_and_separators(verify, nim, spelt):
     assert (odds["policy"], odds["measures"]["win[1]"]["value"]) == ("take-two", 1)
 
 
-@pytest.mark.parametrize("name", ["go-ash-go", "Go Ash Go", "GO_ASH_GO"])
+@pytest.mark.parametrize("name", ["go-ash-go", "Go Ash Go", "GO_ASH_GO", "Go, Ash, Go!"])
 def test_a_bundled_game_by_its_name(verify, name):
     outcome = verify("explore", name, "--turns", 0, "--engine", "interpreter", *JSON)
     assert outcome.status == 3, outcome.err
