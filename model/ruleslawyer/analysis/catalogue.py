@@ -19,6 +19,7 @@ class Files:
     name: str
     spec: Source
     claims: Source | None
+    paths: tuple[Path, Path | None]  # of the two
 
 
 def game_name(path: Path) -> str:
@@ -49,7 +50,7 @@ def find(game: str | os.PathLike[str]) -> Files:
             raise BadInput(f"there is no game called '{game}'. {hint}")
         path = games.get(name) or beside or path
     claims = _claims_for(path)
-    return Files(game_name(path), _read(path), _read(claims) if claims else None)
+    return Files(game_name(path), _read(path), _read(claims) if claims else None, (path, claims))
 
 
 def _claims_for(spec: Path) -> Path | None:

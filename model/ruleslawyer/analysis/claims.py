@@ -25,7 +25,9 @@ class Judge:
 
     def _verdict(self, claim: Claim, verdict: Verdict, detail: str, story: Story | None = None) -> Check:
         engines = () if verdict == "unknown" else (self.survey.engine,)
-        return Check(claim.name, claim.text, verdict, claim.expected, engines, detail, story and story.play)
+        return Check(
+            claim.name, claim.text, verdict, claim.expected, engines, detail, story.play if story else None
+        )
 
     @property
     def _uses_z3(self) -> bool:
@@ -40,7 +42,7 @@ class Judge:
         if any(flag in survey.reached for flag in flags):
             return "It depends on how an open hole is settled."
         if Flag("unjudged", (claim.name,)) in survey.reached:
-            return "In some position the claim itself cannot be worked out, as when it reads a card that is not there."
+            return "In some position the claim cannot be worked out, as when it reads a missing card."
         if not survey.complete:
             return f"The search stopped at {survey.limit}."
         return (

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import Literal
 
 from ruleslawyer.analysis.job import Job
-from ruleslawyer.analysis.narration import move_from, spoken, tell
+from ruleslawyer.analysis.narration import move_from, spoken, table_rows, tell
 from ruleslawyer.budget import LimitReached
 from ruleslawyer.interpreter.machine import Path, paths, replay
 from ruleslawyer.ir.program import Flag, Outcome, Picks, Position, Program, Route, Symmetry
@@ -26,24 +27,115 @@ class Comparison:
 
 
 def compare(one: Job, other: Job) -> Comparison:
-    from ruleslawyer.explore.parting import Parting, Unlike
+    """It is "no" only if from every position, the same picks by the same players lead to the same result."""
+    from ruleslawyer.explore.alignment import Unlike, on_common_ground, with_trails
+    from ruleslawyer.explore.parting import same_code
 
-    first, second = (lower(job.spec, replace(_REAL, fold=True)).program for job in (one, other))
+    first, second = _lined_up(one, other, replace(_REAL, fold=True))
+    try:
+        if not _alike(first, second):
+            raise Unlike
+        programs = on_common_ground(first.program, second.program)
+    except Unlike:
+        return _at_setup(one.lowered(_REAL), other.lowered(_REAL))
     if not one.options.get("symmetry", True):
-        first = replace(first, symmetry=Symmetry.NONE)
+        programs = [replace(program, symmetry=Symmetry.NONE) for program in programs]
+    secrets = [{made.var.name for made in side.fields if made.hidden} for side in (first, second)]
+    if (
+        changed := (secrets[0] ^ secrets[1])
+        & {made.var.name for made in first.fields}
+        & {made.var.name for made in second.fields}
+    ):
+        return Comparison("yes", f"They differ in whether {' and '.join(sorted(changed))} can be seen.")
+    pick_by_pick = with_trails(programs, picks=True)
+    if same_code(*pick_by_pick):
+        return Comparison("no")
+    found = _searched(one, other, with_trails(programs, picks=False))
+    if found.parts != "no":
+        return found
+    found = _searched(one, other, pick_by_pick)
+    if found.parts != "yes":
+        return found
+    reason = "Every position leads to the same results with the same chances, but by choices that are arranged differently."
+    return Comparison("unknown", reason)
+
+
+def _lined_up(one: Job, other: Job, purpose: Purpose) -> tuple[Lowered, Lowered]:
+    """Fresh programs, in which a field that may have been renamed has its first name again."""
+    first, second = lower(one.spec, purpose), lower(other.spec, purpose)
+    names = [{var.name for var in side.program.fields} for side in (first, second)]
+    gone = [var for var in first.program.fields if var.name not in names[1]]
+    for var in second.program.fields:
+        alike = [
+            old for old in gone if (old.low, old.size, old.per_seat) == (var.low, var.size, var.per_seat)
+        ]
+        if var.name not in names[0] and alike:
+            # If only the class was renamed, the field's own name still tells which it is.
+            old = max(alike, key=lambda old: old.name.partition(".")[2] == var.name.partition(".")[2])
+            gone.remove(old)
+            var.name = old.name
+    return first, second
+
+
+def _alike(one: Lowered, other: Lowered) -> bool:
+    """False if a thing of some Kind has moved to another place in its list."""
+    places = {
+        made.var.name: {label: at for at, label in (made.sort.labels() or {}).items()} for made in one.fields
+    }
+    return all(
+        places.get(made.var.name, {}).get(label, at) == at
+        for made in other.fields
+        for at, label in (made.sort.labels() or {}).items()
+    )
+
+
+def _at_setup(one: Lowered, other: Lowered) -> Comparison:
+    """For versions whose positions cannot be laid side by side: can they even start alike?"""
+    starts = [
+        {
+            frozenset(
+                (owner, name, *sorted(value.split(", ")))
+                for owner, name, value in table_rows(side, path.position)
+            ): path.picks
+            for path in paths(side.program, side.program.start())
+        }
+        for side in (one, other)
+    ]
+    if starts[0].keys() == starts[1].keys():
+        return Comparison(
+            "unknown",
+            "Their positions cannot be compared, since their steps or their lists of things are arranged differently.",
+        )
+    own, theirs = (
+        next((picks for start, picks in side.items() if start not in rest), next(iter(side.values())))
+        for side, rest in (starts, starts[::-1])
+    )
+    other_move = move_from(other, other.program.start(), theirs, 0)
+    return Comparison(
+        "yes",
+        "They differ from the start, in their pieces.",
+        tell(one, (own,), shortest=True).play,
+        other_move,
+    )
+
+
+def _searched(one: Job, other: Job, programs: list[Program]) -> Comparison:
+    from ruleslawyer.explore.alignment import TOO_MANY_CHOICES
+    from ruleslawyer.explore.parting import Parting
+
     turns, search = one.options.get("turns"), None
     try:
-        search = Parting(first, second, lambda: one.lowered(_REAL).program, one.budget)
+        search = Parting(programs[0], programs[1], lambda: one.lowered(_REAL).program, one.budget)
         if any(search.parts_at is not None for _ in search.run(turns)):
             with one.budget.unlimited():
-                return _told(one.lowered(_REAL), other.lowered(_REAL), search.lead_in())
+                return _told(*_lined_up(one, other, _REAL), search.lead_in())
         if Flag("stopped") in search.reached:
-            return Comparison("unknown", "They may part behind an open hole.")
+            return Comparison("unknown", "They go alike up to the open holes, and may part behind one.")
+        if TOO_MANY_CHOICES in search.reached:
+            return Comparison("unknown", "Some step has too many choices to compare them all.")
         if search.complete:
             return Comparison("no")
         return Comparison("unknown", f"The search stopped at the limit of {turns} on {one.spec.turn_word}s.")
-    except Unlike:
-        return Comparison("yes", "The two differ from the start, in their pieces or steps.")
     except LimitReached as limit:
         return Comparison("unknown", f"The search stopped at {limit}.")
     finally:
@@ -75,10 +167,15 @@ def _told(one: Lowered, other: Lowered, lead_in: Route) -> Comparison:
         )
 
     at, picks = max(((at, picks) for at, side in enumerate(sides) for picks in side), key=how_telling)
-    nearest = max(sides[1 - at], key=lambda others: len(commonprefix([others, picks])))  # type: ignore[type-var]
+    nearest = max(sides[1 - at], key=lambda others: len(list(takewhile(bool, map(eq, others, picks)))))
     own, theirs = (nearest, picks) if at else (picks, nearest)
     play = tell(one, (*lead_in, own), shortest=True).play
     result = sides[at][picks][1]
+    if chances[0] == chances[1]:
+        detail = (
+            "In the last move, they differ in who chooses, in who sees what, or in what is left to chance."
+        )
+        return Comparison("yes", detail, play, move_from(other, same, theirs, play.turns))
     if result in chances[1 - at]:
         odds = (float(chance[result]) for chance in chances)
         return Comparison(

@@ -34,12 +34,9 @@ def with_matrix(job: Job, report: Report) -> Report:
         )
 
     with Survey(job, purpose, wanted) as survey:
-
-        def all_seen() -> bool:
-            findings.add_reached(survey, kinds=("conflict",))
-            return candidates <= survey.reached.keys()
-
-        survey.run(all_seen)
+        survey.run(
+            lambda: candidates <= survey.reached.keys(), lambda: findings.add_reached(survey, ("conflict",))
+        )
         if wrongly := ruled_out & survey.reached.keys():
             raise EngineFault(f"Z3 rules out {min(wrongly)}, and the search finds a play that raises it")
         rules = [rule for rule in job.spec.rules.values() if rule.applies and rule.in_force]
@@ -116,11 +113,12 @@ def _graphs(
     names = [rule.name for rule in rules]
     meeting = networkx.Graph(cell.rules for cell in cells if cell.status != "independent")
     groups = sorted(sorted(group, key=names.index) for group in networkx.connected_components(meeting))
-    above = {
-        rule.name: [other.name for other in rules if other in rule.overridden_by | rule.follows]
+    precedence: networkx.DiGraph[str] = networkx.DiGraph(
+        (rule.name, other.name)
         for rule in rules
-    }
-    precedence = networkx.DiGraph(above)
+        for other in rules
+        if other in rule.overridden_by | rule.follows
+    )
     # One rule may override another and yet go after it, and then there is no simplest form.
     if networkx.is_directed_acyclic_graph(precedence):
         precedence = networkx.transitive_reduction(precedence)

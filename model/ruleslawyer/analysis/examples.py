@@ -20,13 +20,14 @@ def check_examples(job: Job) -> Iterator[Finding | str]:
         yield from _check(own, Purpose(examples=tuple(examples)))
 
 
+def _is_about_examples(flag: Flag) -> bool:
+    return flag.kind in ("met", "broken", "unjudged", "stopped")
+
+
 def _check(job: Job, purpose: Purpose) -> Iterator[Finding | str]:
     missing = list(purpose.examples)
     for beam in (_BEAM, None):
-        kinds = ("met", "broken", "unjudged", "stopped")
-        with Survey(
-            job, purpose, lambda flag, kinds=kinds: flag.kind in kinds, engine="explore", beam=beam
-        ) as survey:  # type: ignore[misc]
+        with Survey(job, purpose, _is_about_examples, engine="explore", beam=beam) as survey:
 
             def all_met(survey: Survey = survey) -> bool:
                 missing[:] = [one for one in missing if Flag("met", (one.name,)) not in survey.reached]

@@ -11,7 +11,7 @@ from ruleslawyer.interpreter.machine import paths, traps
 from ruleslawyer.ir.program import Flag
 from ruleslawyer.ir.search import Loop
 from ruleslawyer.lowering.spec import Declared, Rule, Spec
-from ruleslawyer.results import Citation, Finding, RuleUse
+from ruleslawyer.results import Citation, Finding, FindingKind, RuleUse
 
 
 class Findings:
@@ -33,7 +33,7 @@ class Findings:
                 part.needed > part.box or (part.exact and part.needed != part.box)
             ):
                 what = part.name.replace("_", " ")
-                title = f"The {what} do not fit the box: the game takes {part.needed}, and the box has {part.box}."
+                title = f"The {what} do not fit the box: the game takes {part.needed}, not {part.box}."
                 cited = Citation(
                     part.name,
                     f"The box has {part.box} {what}.",
@@ -115,7 +115,7 @@ def _hole(survey: Survey, hole: Flag, raised: Flag) -> Finding:
     rules = {name: answer for name, answer in voices.items() if name in spec.rules} or voices
     cited = tuple(declared[name].cite(answer) for name, answer in rules.items())
     note = f"It arises at {story.place}." if story.place and hole.kind == "gap" else ""
-    kind = "gap" if hole.kind == "gap" else "conflict"
+    kind: FindingKind = "gap" if hole.kind == "gap" else "conflict"
     return Finding(
         finding_id(hole),
         kind,
@@ -124,7 +124,7 @@ def _hole(survey: Survey, hole: Flag, raised: Flag) -> Finding:
         story.play,
         note,
         _settlers(survey, hole, in_force=False),
-    )  # type: ignore[arg-type]
+    )
 
 
 def _trap(survey: Survey, flag: Flag) -> Finding:

@@ -52,8 +52,15 @@ class Survey:
         """Whether some play meets a hole past which the rules in force give no way on."""
         return Flag("stopped") in self.reached or Flag("assumed") in self.reached
 
-    def run(self, enough: Callable[[], bool] = lambda: False) -> None:
-        """`enough` is called whenever there may be news, and ends the search by giving True."""
+    def run(
+        self, is_enough: Callable[[], bool] = lambda: False, on_news: Callable[[], None] = lambda: None
+    ) -> None:
+        """Both are called whenever there may be news, and `is_enough` ends the search by giving True."""
+
+        def enough() -> bool:
+            on_news()
+            return is_enough()
+
         turns = self.job.options.get("turns")
         try:
             if not self._run(enough, turns, seats_in_order=False):

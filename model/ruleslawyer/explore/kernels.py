@@ -5,7 +5,7 @@ Numba compiles these once; later runs load the machine code and do not import Nu
 """
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from numba import njit
 
@@ -30,9 +30,8 @@ _AHEAD = 24  # one probe is a cache miss, and this many overlap
 
 
 def _inner(function: F) -> F:
-    return njit(forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(
-        function
-    )  # type: ignore[no-any-return]
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(F, njit(forceinline=True, error_model="numpy", **options)(function))
 
 
 @_inner

@@ -1,56 +1,49 @@
 """Finds the shortest play on which two versions of a game part.
 
 Up to that play the two have the same positions, so one search serves both. They part at a position
-from which the successors, or their chances under random play, differ.
+from which the successors, their chances under random play, or the trails that lead to them differ.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from ruleslawyer.budget import Budget
 from ruleslawyer.explore import context
+from ruleslawyer.explore.alignment import forgetting_trails
 from ruleslawyer.explore.native import NativeStep, address, too_many_paths
 from ruleslawyer.explore.search import NativeSearch
 from ruleslawyer.explore.symmetry import Reduction
 from ruleslawyer.explore.tracer import Tracer
 from ruleslawyer.explore.variants import Weighing
-from ruleslawyer.ir import expr as ex
-from ruleslawyer.ir.expr import Var
 from ruleslawyer.ir.program import (
-    Finish,
-    Flag,
-    Outcome,
     Program,
     Route,
-    Set,
-    Step,
-    Stmt,
     Symmetry,
-    rewritten,
-    walk,
 )
 from ruleslawyer.ir.slicing import sliced
 
 _PATHS_A_PAUSE = 1_000_000
 
 
-class Unlike(Exception):
-    """The two versions do not have the same pieces or steps, so their positions cannot be compared."""
+def _side(program: Program) -> Weighing:
+    # The successors are compared as they are: "Ann wins" and "Bob wins" are alike up to symmetry.
+    return Weighing(sliced(program, lambda _: False, whole=True), Reduction(Symmetry.NONE))
+
+
+def same_code(one: Program, other: Program) -> bool:
+    return _side(one).assembly() == _side(other).assembly()
 
 
 class Parting(NativeSearch):
-    """The programs must stop at holes, and must not be in use elsewhere: their fields are widened."""
+    """The programs must stop at holes, and come from alignment.with_trails()."""
 
     def __init__(self, one: Program, other: Program, real: Callable[[], Program], budget: Budget) -> None:
-        cuts = [
-            sliced(program, Flag("stopped").__eq__, whole=True) for program in _on_common_ground(one, other)
-        ]
-        # The successors are compared as they are: "Ann wins" and "Bob wins" are alike up to symmetry.
-        self._sides = [NativeStep(Weighing(cut, Reduction(Symmetry.NONE)), budget) for cut in cuts]
-        without_anchor = Reduction(Reduction.of(cuts[0]).symmetry)
-        super().__init__(cuts[0], lambda: Tracer(real(), budget), budget, reduction=without_anchor)
+        self._sides = [NativeStep(_side(program), budget) for program in (one, other)]
+        cut = sliced(forgetting_trails(one), lambda flag: flag.kind in ("stopped", "surprise"), whole=True)
+        super().__init__(
+            cut, lambda: Tracer(real(), budget), budget, reduction=Reduction(Reduction.of(cut).symmetry)
+        )
         self.parts_at: int | None = None
 
     def _expand(self, first: int, last: int, wanted: int, turns: int) -> None:
@@ -62,7 +55,7 @@ class Parting(NativeSearch):
     def _first_difference(self, first: int, last: int, wanted: int, turns: int) -> int | None:
         crew, rows, held = self._table.crew, [], []
         for _ in range(crew.size):
-            row = []
+            row: list[int] = []
             for side in self._sides:
                 shared, scratch = side.new_context()[0], side.new_scratch()
                 shared[[context.WANTED, context.LIMIT]] = wanted, address(scratch) + scratch.nbytes
@@ -90,70 +83,3 @@ class Parting(NativeSearch):
         """A shortest play to the position at which the versions part."""
         assert self.parts_at is not None
         return self._follow(self._chain_to(self.parts_at), None)
-
-
-def _on_common_ground(*programs: Program) -> list[Program]:
-    """The programs with one layout and one symmetry, and with how play ends kept as a last position."""
-    if len({tuple(step.is_turn for step in program.steps) for program in programs}) > 1:
-        raise Unlike
-    common: dict[str, Var] = {}
-    for var in (var for program in programs for var in program.fields):
-        known = common.setdefault(var.name, replace(var))
-        if (known.low, known.size, known.per_seat, known.holds_seat) != (
-            var.low,
-            var.size,
-            var.per_seat,
-            var.holds_seat,
-        ):
-            raise Unlike
-        known.highs = tuple(max(known.high_at(at), var.high_at(at)) for at in range(var.size))
-        known.high = max(known.highs)
-    results = [
-        stmt.result
-        for p in programs
-        for step in p.steps
-        for stmt in walk(step.body)
-        if isinstance(stmt, Finish) and stmt.result
-    ]
-    payoffs = [ex.ZERO, *(amount for result in results for amount in result.payoffs)]
-    players = programs[0].players
-    endings = (
-        Var("won", 0, 1, players, stored=True, per_seat=True),
-        Var(
-            "paid",
-            min(p.low for p in payoffs),
-            max(p.high for p in payoffs),
-            players,
-            stored=True,
-            per_seat=True,
-        ),
-        Var("how", -1, max([-1, *(result.how.high for result in results)]), stored=True),
-    )
-    symmetry = min(program.symmetry for program in programs)
-    return [
-        replace(_ending_in_a_step(_with_fields(program, common), *endings), symmetry=symmetry)
-        for program in programs
-    ]
-
-
-def _with_fields(program: Program, common: dict[str, Var]) -> Program:
-    own = {var.name: var for var in program.fields}
-    for name, var in own.items():
-        var.high, var.highs = common[name].high, common[name].highs
-    return replace(program, fields=tuple(own.get(name, var) for name, var in common.items()))
-
-
-def _ending_in_a_step(program: Program, won: Var, paid: Var, how: Var) -> Program:
-    # Once the game is over, only its result counts.
-    cleared = [Set(var, ex.const(at), ex.const(var.low)) for var in program.fields for at in range(var.size)]
-
-    def change(stmt: Stmt) -> list[Stmt]:
-        if not isinstance(stmt, Finish) or not stmt.result:
-            return [stmt]
-        rows = ((won, stmt.result.wins), (paid, stmt.result.payoffs), (how, (stmt.result.how,)))
-        noted = [Set(var, ex.const(at), value) for var, values in rows for at, value in enumerate(values)]
-        return [*noted, *cleared, Finish(Outcome.NEXT, len(program.steps))]
-
-    steps = [replace(step, body=rewritten(step.body, change)) for step in program.steps]
-    steps.append(Step("over", [Finish(Outcome.END)], is_turn=False))
-    return replace(program, fields=(*program.fields, won, paid, how), steps=tuple(steps), blamed=())

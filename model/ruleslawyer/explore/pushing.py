@@ -35,14 +35,12 @@ class Pusher:
         """What is known after each layer. Can raise LimitReached."""
         table, slots = Table(self._step, self._budget), self._step.compiler.slots
         states, chances = self.start[np.newaxis], np.ones(1)
-        sums = [0.0] * slots
+        sums, every_step = [0.0] * slots, context.FREE | context.TURNS
         landmark = _Landmark(states, chances, sums)
         try:
             for layer in range(1, 2**62):
                 parts = [sums]
-                for _ in table.rounds(
-                    lambda s=states: s, 0, len(states), context.FREE | context.TURNS, chances.view(np.int64)
-                ):  # type: ignore[misc]
+                for _ in table.rounds(states, 0, len(states), every_step, chances.view(np.int64)):
                     parts.append(
                         table.contexts[:, context.SLOTS : context.SLOTS + slots]
                         .view(np.float64)

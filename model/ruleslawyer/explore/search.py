@@ -90,7 +90,7 @@ class NativeSearch(Search):
             first, self._skipped = last - self._beam, True
         raised = np.full(self._step.compiler.slots, -1)
         try:
-            for new in table.rounds(lambda: self._states, first, last, wanted):
+            for new in table.rounds(self._states, first, last, wanted):
                 raised = np.maximum(raised, table.contexts[:, context.SLOTS :].max(axis=0)[: len(raised)])
                 self._list(new)
                 self.states, self.transitions = len(table), table.paths

@@ -50,16 +50,17 @@ class Table:
         self._buckets = np.empty((len(self._buckets), words), np.int64)
 
     def rounds(
-        self, states: Callable[[], Words], first: int, last: int, wanted: int, chances: Words | None = None
+        self, states: Words, first: int, last: int, wanted: int, chances: Words | None = None
     ) -> Iterator[int]:
         """Expands the states into the table. Pauses after each round with the number of new states.
 
         Until the next round, `contexts` holds what the step wrote there, and `gather` lists the new states.
+        `states` may be resized in place meanwhile.
         """
         size = 2 * at.PARTS
         while first < last:
             end = min(last, first + size)
-            paths = self._expand(states(), first, end, wanted, chances)
+            paths = self._expand(states, first, end, wanted, chances)
             before = len(self)
             self._make_room()
             self._together(

@@ -78,7 +78,9 @@ class PlainSearch(Search):
     def shape(self) -> Longest | Loop:
         import networkx
 
-        graph = networkx.DiGraph({position: list(others) for position, others in self._successors.items()})
+        graph: networkx.DiGraph[Position] = networkx.DiGraph()
+        graph.add_nodes_from(self._successors)
+        graph.add_edges_from((one, other) for one, others in self._successors.items() for other in others)
         if networkx.is_directed_acyclic_graph(graph):
             length: dict[Position, int] = {}
             for position in reversed(list(networkx.topological_sort(graph))):

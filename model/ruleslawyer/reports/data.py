@@ -11,43 +11,43 @@ Object = dict[str, object]
 
 
 def report_json(report: Report) -> str:
+    return dumped(report_object(report))
+
+
+def report_object(report: Report) -> Object:
     game = report.game
-    return _dumped(
-        {
-            "command": report.command,
-            "game": game.name,
-            "players": report.players,
-            "settings": report.settings,
-            "errata": {rule.name: rule.name not in report.left_out for rule in game.errata},
-            "assumptions": game.assumptions,
-            "checks": [_check(check) for check in report.checks],
-            "findings": [_finding(finding) for finding in report.findings],
-            "settled": [_finding(finding) for finding in report.settled],
-            "rules": [
-                {"name": use.rule.name, "fires": use.fires, "turns": use.turns} for use in report.rules
-            ],
-            "policy": report.policy,
-            "measures": _values(report.measures),
-            "parts": {label: _values(values) for label, values in report.parts.items()},
-            **({"matrix": _matrix(report.matrix)} if report.matrix else {}),
-            **({"rulings": [_ruling(one) for one in report.rulings]} if report.command == "rulings" else {}),
-            "stats": asdict(report.stats),
-            "notes": report.notes,
-            "unknowns": report.unknowns,
-        }
-    )
+    return {
+        "command": report.command,
+        "game": game.name,
+        "players": report.players,
+        "settings": report.settings,
+        "errata": {rule.name: rule.name not in report.left_out for rule in game.errata},
+        "assumptions": game.assumptions,
+        "checks": [_check(check) for check in report.checks],
+        "findings": [_finding(finding) for finding in report.findings],
+        "settled": [_finding(finding) for finding in report.settled],
+        "rules": [{"name": use.rule.name, "fires": use.fires, "turns": use.turns} for use in report.rules],
+        "policy": report.policy,
+        "measures": _values(report.measures),
+        "parts": {label: _values(values) for label, values in report.parts.items()},
+        **({"matrix": _matrix(report.matrix)} if report.matrix else {}),
+        **({"rulings": [_ruling(one) for one in report.rulings]} if report.command == "rulings" else {}),
+        "stats": asdict(report.stats),
+        "notes": report.notes,
+        "unknowns": report.unknowns,
+    }
 
 
 def games_json(games: list[Game]) -> str:
-    return _dumped({"games": [asdict(game) for game in games]})
+    return dumped({"games": [asdict(game) for game in games]})
 
 
-def _dumped(body: Object) -> str:
+def dumped(body: Object) -> str:
     # "##[" anywhere in a log line is a command to a CI runner.
     return json.dumps({"schema": SCHEMA, **body}, indent=2, allow_nan=False).replace("##", "#\\u0023")
 
 
-def _play(play: Play | None) -> Object:
+def play_fields(play: Play | None) -> Object:
     if not play:
         return {"turns": None, "play": None}
     return {
@@ -59,7 +59,7 @@ def _play(play: Play | None) -> Object:
 
 def _check(check: Check) -> Object:
     names = ("id", "text", "verdict", "expected", "engines", "detail")
-    return {name: getattr(check, name) for name in names} | _play(check.play)
+    return {name: getattr(check, name) for name in names} | play_fields(check.play)
 
 
 def _finding(finding: Finding) -> Object:
@@ -73,7 +73,7 @@ def _finding(finding: Finding) -> Object:
         "rules": [rule.name for rule in finding.rules],
         "citations": [asdict(rule) for rule in finding.rules],
         "settled_by": [rule.name for rule in finding.settled_by],
-        **_play(finding.play),
+        **play_fields(finding.play),
     }
 
 
@@ -81,7 +81,9 @@ def _matrix(matrix: Matrix) -> Object:
     names = ("rules", "status", "shown_by", "settled_by", "question")
     return {
         "rules": [asdict(rule) for rule in matrix.rules],
-        "cells": [{name: getattr(cell, name) for name in names} | _play(cell.play) for cell in matrix.cells],
+        "cells": [
+            {name: getattr(cell, name) for name in names} | play_fields(cell.play) for cell in matrix.cells
+        ],
         "invariants": matrix.invariants,
         "groups": matrix.groups,
         "precedence": matrix.precedence,
@@ -94,7 +96,7 @@ def _ruling(ruling: Ruling) -> Object:
         **{name: getattr(ruling, name) for name in names},
         "frequency": _value(ruling.frequency) if ruling.frequency else None,
         "measures": _values(ruling.measures),
-        **_play(ruling.play),
+        **play_fields(ruling.play),
         "other_move": asdict(ruling.other_move) if ruling.other_move else None,
     }
 

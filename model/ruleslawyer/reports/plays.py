@@ -1,7 +1,5 @@
 """A play, move by move, or as a plan to play from."""
 
-from os.path import commonprefix
-
 from ruleslawyer.reports.layout import columns, wrapped
 from ruleslawyer.results import Move, Play, counted
 
@@ -48,8 +46,8 @@ def plan_lines(play: Play, turn_word: str, indent: int) -> list[str]:
         return play_lines(play, turn_word, indent)
     players = list(dict.fromkeys(who for who, _ in said))
     # The verb that every cell starts with goes into the heading.
-    verb = commonprefix([words for _, words in said]).partition(" ")
-    prefix = verb[0] + " " if verb[1] else ""
+    verbs = {words.partition(" ")[:2] for _, words in said}
+    prefix = "".join(verbs.pop()) if len(verbs) == 1 and all(" " in words for _, words in said) else ""
     rows = [[turn_word, "", *(f"{who} {prefix}".strip() for who in players)]]
     cells = iter(said)
     for move in moves:

@@ -12,7 +12,8 @@ def rulings_summary(report: Report) -> str:
         return len({one.name for one in own if one.matters == "yes"}), len({one.name for one in own})
 
     (needed, errata), (parting, readings) = share("erratum"), share("reading")
-    return f"{needed} of {counted(errata, 'erratum', 'errata')} needed, and {parting} of {counted(readings, 'reading')} can change a game"
+    errata_needed = f"{needed} of {counted(errata, 'erratum', 'errata')} needed"
+    return f"{errata_needed}, and {parting} of {counted(readings, 'reading')} can change a game"
 
 
 def rulings_sections(report: Report) -> list[list[str]]:
@@ -61,7 +62,8 @@ def _details(report: Report, ruling: Ruling) -> list[str]:
     if ruling.other_move:
         lines += [f"  With {_label(ruling)}, that last move can go:", *move_lines(ruling.other_move, " " * 8)]
     moved = [
-        f"{measure_label(name)} {_points(shift) + ' points' if report.measures[name].is_chance else f'{shift:+.3g}'}"
+        f"{measure_label(name)} "
+        + (f"{_points(shift)} points" if report.measures[name].is_chance else f"{shift:+.3g}")
         for name, shift in ruling.shifts.items()
         if shift
     ]

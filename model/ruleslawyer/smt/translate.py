@@ -156,9 +156,11 @@ class Translator:
                 run.picks.append((flow.reached, pick, stmt.picker))
                 flow.cells[stmt.pick] = [pick]
             case Leave():
-                return exits[stmt.label].append(flow)
+                exits[stmt.label].append(flow)
+                return None
             case Finish():
-                return run.finishes.append((stmt, flow))
+                run.finishes.append((stmt, flow))
+                return None
             case Each():
                 return self._body([one for part in stmt.bodies for one in part], flow, run, exits)
             case Block():
