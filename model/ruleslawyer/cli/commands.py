@@ -6,11 +6,14 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from ruleslawyer.cli.options import HELP, common_options, format_option
+from ruleslawyer.cli.options import HELP, format_option, report_options
+
+if TYPE_CHECKING:
+    from ruleslawyer.results import Report
 
 _BAD_INPUT, _OUR_FAULT, _INTERRUPTED, _PIPE_CLOSED = 2, 4, 130, 141
 
@@ -18,8 +21,8 @@ _BAD_INPUT, _OUR_FAULT, _INTERRUPTED, _PIPE_CLOSED = 2, 4, 130, 141
 def _report(command: str, game: str, form: str, **options: Any) -> int:
     from ruleslawyer import api
     from ruleslawyer.cli.terminal import Terminal
-    from ruleslawyer.reports import data, text
-    from ruleslawyer.results import Finding, Game, Report
+    from ruleslawyer.reports import text
+    from ruleslawyer.results import Finding, Game
 
     terminal, shown = Terminal(), set[str]()
 
@@ -36,12 +39,22 @@ def _report(command: str, game: str, form: str, **options: Any) -> int:
         )
     finally:
         terminal.clear()
-    terminal.show(data.report_json(report) if form == "json" else text.report_text(report, shown))
+    terminal.show(text.report_text(report, shown) if form == "text" else _formatted(report, game, form))
     return report.exit_code
 
 
+def _formatted(report: "Report", game: str, form: str) -> str:
+    from ruleslawyer.analysis import catalogue
+    from ruleslawyer.analysis.outline import Outline
+    from ruleslawyer.reports import data, markdown, sarif
+
+    if form == "sarif":
+        return sarif.report_sarif(report, Outline(catalogue.find(game)))
+    return markdown.report_markdown(report) if form == "markdown" else data.report_json(report)
+
+
 @click.command(context_settings=HELP, options_metavar="[OPTIONS]")
-@common_options
+@report_options
 @click.option("--only", multiple=True, metavar="CLAIM", help="Check only this claim.")
 @click.version_option(package_name="ruleslawyer", prog_name="ruleslawyer")
 def verify(**options: Any) -> int:
@@ -55,6 +68,11 @@ def verify(**options: Any) -> int:
       verify odds GAME        the game's measures under a policy
       verify rulings GAME     how much each erratum and reading matters
       verify conflicts GAME   for each pair of rules, whether they can clash
+      verify diff OLD NEW     what an edit to a spec does to the game
+      verify ci               the runs listed in proofs/, compared with proofs/lock.json
+      verify report           the analysis as pages, into --out DIR
+      verify play GAME        play in the terminal, or settle an argument from a position
+      verify replay           step through a saved play or a finding
       verify list             the games, with their settings and errata
 
     \b
@@ -65,14 +83,14 @@ def verify(**options: Any) -> int:
 
 
 @click.command(context_settings=HELP)
-@common_options
+@report_options
 def explore(**options: Any) -> int:
     """Searches every play of GAME for findings, and says how large the game is."""
     return _report("explore", **options)
 
 
 @click.command(context_settings=HELP)
-@common_options
+@report_options
 @click.option("--policy", default="random", metavar="NAME", help="How everyone plays. Default: random.")
 def odds(**options: Any) -> int:
     """Works out the measures of GAME when everyone follows one policy."""
@@ -80,7 +98,7 @@ def odds(**options: Any) -> int:
 
 
 @click.command(context_settings=HELP)
-@common_options
+@report_options
 @click.option("--policy", metavar="NAME", help="How everyone plays. Default: the spec's typical policy.")
 def rulings(**options: Any) -> int:
     """Says how much each erratum and each reading of GAME matters, with the shortest play that shows it."""
@@ -88,7 +106,7 @@ def rulings(**options: Any) -> int:
 
 
 @click.command(context_settings=HELP)
-@common_options
+@report_options
 def conflicts(**options: Any) -> int:
     """Says for each pair of rules of GAME whether they can clash."""
     return _report("conflicts", **options)

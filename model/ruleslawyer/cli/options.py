@@ -1,7 +1,7 @@
 """The options that the commands share, and how their values are read."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
@@ -29,13 +29,26 @@ def _size(_: click.Context, __: click.Parameter, typed: str | None) -> int | Non
     return int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " "))
 
 
-format_option = click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json"], case_sensitive=False),
-    default="text",
-    help="How to print.",
-)
+def _formats(*names: str) -> Callable[[F], F]:
+    choice = click.Choice(names, case_sensitive=False)
+    return click.option("--format", "form", type=choice, default="text", help="How to print.")
+
+
+def format_option(command: F) -> F:
+    return _formats("text", "json")(command)
+
+
+def report_format_option(command: F) -> F:
+    return _formats("text", "json", "markdown", "sarif")(command)
+
+
+_LIMITS = [
+    click.option("--threads", type=int, metavar="N", help="Default: one for each core."),
+    click.option("--time-limit", type=float, metavar="SECONDS", help="Then answer unknown. Default: none."),
+    click.option(
+        "--memory-limit", metavar="SIZE", callback=_size, help="Such as 2G. Default: 75% of what is free."
+    ),
+]
 
 _COMMON = [
     click.argument("game"),
@@ -61,17 +74,26 @@ _COMMON = [
     click.option(
         "--symmetry/--no-symmetry", default=True, help="Count positions that differ only by seats once."
     ),
-    click.option("--threads", type=int, metavar="N", help="Default: one for each core."),
     click.option("--turns", type=int, metavar="N", help="Search only this deep."),
-    click.option("--time-limit", type=float, metavar="SECONDS", help="Then answer unknown. Default: none."),
-    click.option(
-        "--memory-limit", metavar="SIZE", callback=_size, help="Such as 2G. Default: 75% of what is free."
-    ),
-    format_option,
+    *_LIMITS,
 ]
 
 
-def common_options(command: F) -> F:
-    for option in reversed(_COMMON):
+def _with(options: Sequence[Callable[[F], F]], command: F) -> F:
+    for option in reversed(options):
         command = option(command)
     return command
+
+
+def limit_options(command: F) -> F:
+    return _with(_LIMITS, command)
+
+
+def common_options(command: F) -> F:
+    """A game and how to search it, for a command that prints text or JSON."""
+    return _with(_COMMON, format_option(command))
+
+
+def report_options(command: F) -> F:
+    """The same, for a command whose result is a Report, which has every format."""
+    return _with(_COMMON, report_format_option(command))
