@@ -134,5 +134,6 @@ def _unknown_name(source: Source, node: ast.Name, known: set[str], importable: C
         message = f"Python's '{node.id}' is not part of the spec language"
         return SpecError("E103", message, "A spec is read and never run.", source.place(node))
     else:
-        hint = suggestion(node.id, known)
+        # Of two names that differ only in case, the later one is suggested.
+        hint = suggestion(node.id, sorted(known, key=lambda name: (name[0] == node.id[0], name)))
     return SpecError("E201", f"nothing is called '{node.id}'", hint, source.place(node))

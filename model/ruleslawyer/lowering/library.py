@@ -19,20 +19,20 @@ class Builtin(Value):
     """A function of the language, written in Python. Its first argument is the context."""
 
     def __init__(self, name: str, function: Callable[..., Value | None]) -> None:
-        self.name, self._function = name, function
+        self.name, self.function = name, function
 
     def describe(self) -> str:
         return f"the function {self.name}"
 
     def call(self, ctx: Context, args: list[Value], named: dict[str, Value]) -> Value:
         try:
-            return self._function(ctx, *args, **named) or NONE
+            return self.function(ctx, *args, **named) or NONE
         except TypeError:
             self._explain(ctx, args, named)
             raise
 
     def _explain(self, ctx: Context, args: list[Value], named: dict[str, Value]) -> None:
-        signature = inspect.signature(self._function)
+        signature = inspect.signature(self.function)
         known = list(signature.parameters)[1:]
         try:
             signature.bind(ctx, *args, **named)

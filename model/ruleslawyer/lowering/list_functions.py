@@ -46,7 +46,7 @@ def range_(ctx: Context, first: Value, end: Value | None = None, stride: Value |
         raise SpecError("E209", "a range cannot go in steps of 0")
     span = limit.high - start.low if step > 0 else start.high - limit.low
     check_length(length := -(-span // abs(step)))
-    ctx.work(max(0, length))
+    ctx.work(4 * max(0, length))  # an item takes about as long as four nodes of the spec
     values = (fitting(ex.add(start, ex.const(step * at))) for at in range(length))
     return Seq(
         [Item(ex.lt(value, limit) if step > 0 else ex.lt(limit, value), number(value)) for value in values]

@@ -15,6 +15,7 @@ from ruleslawyer.lowering.values import (
     NONE,
     Compound,
     Item,
+    Mapped,
     Maybe,
     Order,
     Ratio,
@@ -77,15 +78,26 @@ def merge(values: Sequence[Value | None], mix: Mix) -> Value:
 
 def remake(value: Value, change: Callable[[Expr], Expr]) -> Value:
     """The same value, with `change` applied to each expression in it."""
+    done: dict[int, tuple[Value, Value]] = {}  # holds each part too, so that its id stays its own
+
+    def once(part: Value) -> Value:
+        if id(part) not in done:
+            done[id(part)] = part, _remade(part, change, once)
+        return done[id(part)][1]
+
+    return once(value)
+
+
+def _remade(value: Value, change: Callable[[Expr], Expr], inside: Callable[[Value], Value]) -> Value:
     match value:
         case Scalar():
             return Scalar(change(value.expr), value.sort)
         case Maybe():
-            return Maybe(change(value.present), remake(value.value, change))
+            return Maybe(change(value.present), inside(value.value))
         case Seq():
-            return Seq(
-                [Item(change(there), remake(item, change)) for there, item in value.entries], value.order
-            )
+            return Seq([Item(change(there), inside(item)) for there, item in value.entries], value.order)
+        case Mapped():
+            return Mapped([(inside(key), inside(item)) for key, item in value.pairs])
         case Text():
             return Text(
                 tuple(
@@ -94,7 +106,7 @@ def remake(value: Value, change: Callable[[Expr], Expr]) -> Value:
                 )
             )
         case Compound():
-            return value.with_parts([remake(part, change) for part in value.parts()])
+            return value.with_parts([inside(part) for part in value.parts()])
     return value
 
 

@@ -164,6 +164,7 @@ class Pile(Holder):
         before_deciding(ctx)
         if ctx.purpose.fold and not ctx.purpose.is_strategic and self.field.var.name not in ctx.ordered_piles:
             # Any place, each equally likely, in a pile whose order is random: that is a shuffle.
+            ctx.out.emit(Say("choice", (), seat))
             return self._add(ctx, card)
         size = self.size(ctx)
         place = number(

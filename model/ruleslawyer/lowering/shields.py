@@ -74,7 +74,10 @@ def guarded(ctx: Context, rule: Rule, shields: list[Shield], body: Callable[[], 
             continue
         covers, probe = shield.covers, ctx.mode.probe
         for erratum, lifted in sorted(shield.lifts, key=lambda lift: not lift[0].in_force):
-            if not probe or (erratum.in_force and erratum is not probe):
+            # One that replaces the rule as well has its say that way.
+            if erratum not in rule.overridden_by and (
+                not probe or (erratum.in_force and erratum is not probe)
+            ):
                 wires.append((_tripwire(ctx, shield, list(map(ex.both, covers, lifted))), erratum))
                 covers = _except(covers, lifted)
         wires.append((_tripwire(ctx, shield, covers), None))

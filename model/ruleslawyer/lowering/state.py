@@ -22,7 +22,19 @@ from ruleslawyer.lowering.library import Builtin
 from ruleslawyer.lowering.operators import all_there, checked_index, fitting
 from ruleslawyer.lowering.piles import Pile
 from ruleslawyer.lowering.statuses import set_status
-from ruleslawyer.lowering.values import INT, Order, Scalar, Seq, Sort, Value, no_field, number, seq, split
+from ruleslawyer.lowering.values import (
+    INT,
+    Compound,
+    Order,
+    Scalar,
+    Seq,
+    Sort,
+    Value,
+    no_field,
+    number,
+    seq,
+    split,
+)
 from ruleslawyer.results import seat_name
 
 
@@ -115,7 +127,7 @@ def _field(ctx: Context, owner: object, name: str) -> Field:
 
 
 @dataclass(eq=False)
-class Row(Indexable):
+class Row(Indexable, Compound):
     """A list in the position, or one row of a grid."""
 
     field: Field
@@ -126,6 +138,16 @@ class Row(Indexable):
 
     def describe(self) -> str:
         return "a list"
+
+    def shape(self) -> object:
+        return self.field, self.dims, self.replaced_before
+
+    def parts(self) -> list[Value]:
+        return [number(self.seat), number(self.offset)]
+
+    def with_parts(self, parts: list[Value]) -> Value:
+        seat, offset = (part.expr for part in parts if isinstance(part, Scalar))
+        return Row(self.field, seat, offset, self.dims, self.replaced_before)
 
     def length(self) -> int:
         return self.dims[0]
@@ -193,6 +215,8 @@ def store(
     value = conformed(ctx, value, Annotation(target.sort, target.optional))
     if target.role == "status":
         set_status(ctx, target, seat, value.truth(ctx))
+        if value.truth(ctx).high:
+            turn_order.check_status_of_the_out(ctx, target, seat)
         return
     there, inner = split(value)
     if target.sort is INT and there != ex.FALSE:

@@ -147,6 +147,9 @@ def _run(ctx: Context, scope: Scope, stmt: ast.stmt) -> None:
             ctx.out.jump(ctx.mode.loop[isinstance(stmt, ast.Continue)], Locals(dict(scope.names)))
         case ast.FunctionDef() if not stmt.decorator_list:
             scope.names[stmt.name] = Function.of(ctx, scope, stmt)
+        case ast.Break() | ast.Continue() | ast.Return():
+            home = "a function" if isinstance(stmt, ast.Return) else "a loop"
+            raise SpecError("E105", f"'{type(stmt).__name__.lower()}' belongs in {home}")
         case ast.Pass():
             pass
         case _:

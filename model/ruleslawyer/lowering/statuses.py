@@ -42,13 +42,8 @@ def set_status(ctx: Context, status: Field, seat: Expr, given: Expr) -> None:
     ctx.out.branch(given, give, partial(put, ex.FALSE))
 
 
-def check_statuses_can_end(ctx: Context, seat: Expr, never_again: tuple[RecordClass, ...]) -> None:
-    """The player has left the game, so these events will not come for them."""
+def check_can_end(ctx: Context, status: Field, seat: Expr) -> None:
+    """The player has left the game, so the event that would end the status will not come."""
     words = " is out, so the turn that would end '{}' never comes. When does it end?"
-
-    def stranded(status: Field) -> None:
-        _status_hole(ctx, NEVER_ENDS, "never_ends", status, seat, words)
-
-    for status in statuses(ctx):
-        if status.until in never_again:
-            ctx.out.when(read(ctx, status, seat), partial(stranded, status))
+    stranded = partial(_status_hole, ctx, NEVER_ENDS, "never_ends", status, seat, words)
+    ctx.out.when(read(ctx, status, seat), stranded)

@@ -15,7 +15,7 @@ from ruleslawyer.lowering.hands import Hand, Holder
 from ruleslawyer.lowering.holes import as_seat, gap
 from ruleslawyer.lowering.library import Builtin, builtin
 from ruleslawyer.lowering.piles import Pile
-from ruleslawyer.lowering.statuses import LOST_TURN, check_statuses_can_end, set_status
+from ruleslawyer.lowering.statuses import LOST_TURN, check_can_end, set_status, statuses
 from ruleslawyer.lowering.values import BOOL, Item, Scalar, Seq, Value, boolean, number
 from ruleslawyer.lowering.wording import tell
 
@@ -23,6 +23,7 @@ TURN_COMES = built_in("TurnComes", "Event", "player")
 TURN_LOST = built_in("TurnLost", "Event", "player")
 KNOCKED_OUT = built_in("KnockedOut", "Event", "player")
 LEAVES_HOLDING = built_in("LeavesHolding", "Event", "player")
+_NOT_FOR_THE_OUT = (TURN_COMES, TURN_LOST)
 
 
 def _mover(ctx: Context) -> Field:
@@ -145,9 +146,17 @@ def knock_out(ctx: Context, who: Value, /) -> None:
             if made.var.per_seat and made.role in ("hand", "pile"):
                 holder = (Hand if made.role == "hand" else Pile)(made, player.expr)
                 ctx.out.when(holder.truth(ctx), partial(left_holding, holder))
-        check_statuses_can_end(ctx, player.expr, (TURN_COMES, TURN_LOST))
+        for status in statuses(ctx):
+            if status.until in _NOT_FOR_THE_OUT:
+                check_can_end(ctx, status, player.expr)
 
     ctx.out.when(ex.negate(is_out(ctx, player.expr)), leave)
+
+
+def check_status_of_the_out(ctx: Context, status: Field, seat: Expr) -> None:
+    """A status has just been given, perhaps to a player who is already out."""
+    if status.until in _NOT_FOR_THE_OUT:
+        ctx.out.when(is_out(ctx, seat), partial(check_can_end, ctx, status, seat))
 
 
 def _blame(ctx: Context, seat: Expr) -> None:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ruleslawyer.lowering.context import Context
 
 MOST_ELEMENTS = 4096
-_MOST_BULK = 64 * MOST_ELEMENTS
+_MOST_BULK = 16 * MOST_ELEMENTS
 
 
 class Value:

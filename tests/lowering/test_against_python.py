@@ -1,0 +1,152 @@
+"""The engines share the lowering, so Python itself is the second opinion on it."""
+
+from itertools import permutations
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lowering.random_code import Writer
+from lowering.sandbox import lowered
+from ruleslawyer.interpreter.machine import paths
+from ruleslawyer.ir.program import Outcome, Position, Symmetry
+
+DECLARATIONS = """
+game("Random", players=3)
+class Player(Seat):
+    c: int = count(upto=3)
+class Board(Table):
+    a: int = count(least=-4, upto=4)
+    b: int = count(least=-4, upto=4)
+    flag: bool = False
+    maybe: int | None = count(least=-1, upto=1, start=None)
+    who: Player | None = None
+    lead: Player = Player.all()[0]
+    row: list[int] = [count(upto=4)] * 3
+t = Board()
+@step
+def turn():
+    play()
+"""
+HELPERS = """
+def bump(amount):
+    t.b = (t.b + amount) % 5
+    return t.b
+def first_above(items, floor):
+    for item in items:
+        if item > floor:
+            return item
+    return floor
+def play():
+    x, y = t.a, 2
+"""
+
+
+class OutOfBounds(Exception):
+    pass
+
+
+class Bounded(SimpleNamespace):
+    __eq__ = object.__eq__
+
+    def __setattr__(self, name, value):
+        low, high = {"a": (-4, 4), "b": (-4, 4), "c": (0, 3)}.get(name, (None, None))
+        if low is not None and not low <= value <= high:
+            raise OutOfBounds
+        super().__setattr__(name, value)
+
+
+def by_python(code, cells):
+    (a,), (b,), (flag,), (maybe,), (who,), (lead,), row, coins = cells
+    seats = [Bounded(c=c, number=at) for at, c in enumerate(coins)]
+    for at, seat in enumerate(seats):
+        seat.next = seats[(at + 1) % 3]
+    t = Bounded(a=a, b=b, flag=bool(flag), lead=seats[lead], row=list(row))
+    t.maybe, t.who = None if maybe == -2 else maybe, None if who == -1 else seats[who]
+    names = {"t": t, "Player": SimpleNamespace(all=lambda: list(seats))}
+    exec(code, names)
+    try:
+        names["play"]()
+    except (ZeroDivisionError, IndexError, ValueError, StopIteration, RuntimeError, OutOfBounds):
+        return "gap"
+    single = (
+        t.a,
+        t.b,
+        t.flag,
+        -2 if t.maybe is None else t.maybe,
+        t.who.number if t.who else -1,
+        t.lead.number,
+    )
+    return (*((value,) for value in single), tuple(t.row), tuple(seat.c for seat in seats))
+
+
+def by_lowering(program, cells):
+    (path,) = paths(program, Position(1, cells))
+    assert any(flag.is_hole for flag in path.flags) == (path.outcome is Outcome.STOP)
+    return "gap" if path.outcome is Outcome.STOP else path.position.cells
+
+
+def relabelled(cells, new_seat):
+    if cells == "gap":
+        return cells
+    *plain, (who,), (lead,), row, coins = cells
+    coins = tuple(coins[new_seat.index(at)] for at in range(3))
+    return (*plain, (-1 if who == -1 else new_seat[who],), (new_seat[lead],), row, coins)
+
+
+def check(lines, random, positions=12):
+    code = HELPERS + "".join(f"    {line}\n" for line in lines)
+    program = lowered(DECLARATIONS + code)
+    relabellings = {
+        Symmetry.NONE: [],
+        Symmetry.ROTATION: [(1, 2, 0), (2, 0, 1)],
+        Symmetry.ANY: list(permutations(range(3)))[1:],
+    }[program.symmetry]
+    for _ in range(positions):
+        cells = tuple(tuple(random.randint(v.low, v.high) for _ in range(v.size)) for v in program.fields)
+        result = by_python(code, cells)
+        assert by_lowering(program, cells) == result, (code, cells)
+        for new_seat in relabellings:
+            assert by_python(code, relabelled(cells, new_seat)) == relabelled(result, new_seat), (code, cells)
+
+
+@pytest.mark.filterwarnings("ignore:The recursion limit will not be reset")
+@pytest.mark.parametrize("symmetric", [False, True])
+@settings(max_examples=120)
+@given(seed=st.integers(0, 2**32))
+def test_a_random_step_does_what_python_does_and_is_as_symmetric_as_derived(symmetric, seed):
+    random = Random(seed)
+    check([*Writer(random, symmetric=symmetric).block(2), "t.row[0] = (x + 2 * y) % 5"], random)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "for k in t.row:\n    t.row[2] = (k + 1) % 5\n    t.a = k",
+        "for at, k in enumerate(t.row):\n    t.row[(at + 1) % 3] = k",
+        "t.a = sum([bump(k) for k in t.row]) % 4",
+        "row = t.row\nt.row[0] = 4\nt.a = row[0]",
+        "row = list(t.row)\nt.row[0] = 4\nt.a = row[0]",
+        "t.row = [t.row[2], t.row[0], t.row[1]]",
+        "t.row = t.row[::-1]",
+        "t.a, t.b = t.b, t.a",
+        "t.b += bump(1) - 4",
+        "t.flag = all(6 // k > 1 for k in t.row)",
+        "t.flag = any(bump(k) == 2 for k in t.row)",
+        "t.flag = any(6 // (j - k) > 1 for j in t.row for k in range(j))",
+        "t.a = next(4 // k for k in t.row if k != 1)",
+        "t.a = next(4 // p.c for p in Player.all())",
+        "t.a = {bump(1) * 0: bump(2), 1 + 0 * bump(1): t.b}[0]",
+        "t.a = [][abs(t.a)]",
+        "t.a = t.a // -3 + t.a % -3",
+        "t.a = t.b ** 3 % 4",
+        "f = lambda: x\nx = t.b\nt.a = f()",
+        "def f(k=x):\n    return k\nx = 0\nt.b = f()",
+        "u, v = (k + 1 for k in (t.a % 2, 1))\nt.a = u - v",
+        "t.a = max(*t.row) - len([*t.row, *range(t.b)]) % 3",
+    ],
+)
+def test_where_a_shortcut_would_differ_from_python(code):
+    check(code.split("\n"), Random(0), positions=60)
