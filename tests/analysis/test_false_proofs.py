@@ -136,6 +136,11 @@ def test_a_side_cannot_count_on_its_opponents_help(engine):
     assert verdict(ladder(claims=made), engine=engine) != "proved"
 
 
+def test_a_player_named_twice_is_not_the_whole_table():
+    made = claim("can_force(side=[Player.at(1), Player.at(1)])", "Player.at(1) in winners()")
+    assert verdict(ladder(claims=made)) != "proved"
+
+
 def test_endless_play_wins_for_nobody():
     made = claim("can_force(side=Player.at(0))", "bool(winners())")
     assert verdict(ladder(claims=made)) == "proved"
