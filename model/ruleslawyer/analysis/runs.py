@@ -4,10 +4,10 @@ import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from ruleslawyer.analysis.catalogue import known_games
-from ruleslawyer.analysis.job import Options
+from ruleslawyer.analysis.job import Engine, Options
 from ruleslawyer.errors import BadInput, suggestion
 from ruleslawyer.lowering.spec import plain_name
 from ruleslawyer.results import counted
@@ -25,6 +25,7 @@ class Run:
     as_printed: bool = False
     turns: int | None = None
     policies: tuple[str, ...] = ()  # whose odds are wanted too
+    engine: Engine = "auto"
 
     @property
     def name(self) -> str:
@@ -34,6 +35,7 @@ class Run:
         words += (
             ["as printed"] if self.as_printed else sorted(f"without {plain_name(e)}" for e in self.without)
         )
+        words += [f"engine {self.engine}"] if self.engine != "auto" else []
         words += [f"only to turn {self.turns}"] if self.turns is not None else []
         return ", ".join(filter(None, words))
 
@@ -45,6 +47,7 @@ class Run:
             without=self.without,
             as_printed=self.as_printed,
             turns=self.turns,
+            engine=self.engine,
         )
 
 
@@ -103,6 +106,7 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "as_printed": (lambda value: isinstance(value, bool), "true or false"),
     "turns": (_is_number, "a whole number, 0 or more"),
     "policies": (_list_of(_is_text), "a list of policies, each in quotes"),
+    "engine": (get_args(Engine).__contains__, f"one of {', '.join(get_args(Engine))}"),
 }
 
 
@@ -126,4 +130,5 @@ def _runs_of(table: dict[str, Any], where: str) -> Iterator[Run]:
             table.get("as_printed", False),
             table.get("turns"),
             tuple(table.get("policies", ())),
+            table.get("engine", "auto"),
         )
