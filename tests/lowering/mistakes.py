@@ -274,7 +274,7 @@ MISTAKES = [
         rest="class X(int): ...",
     ),
     Mistake(
-        "E303", (27, 13), "there is one Board, made at the top level by 'Board()'", rest="other = Board()"
+        "E303", (27, 9), "there is one Board, made at the top level by 'Board()'", rest="other = Board()"
     ),
     Mistake(
         "E303", (26, 5), "every Card must be made at the top level, before Card.all()", step="Card('D', 4)"

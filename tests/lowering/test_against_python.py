@@ -13,6 +13,8 @@ from lowering.sandbox import lowered
 from ruleslawyer.interpreter.machine import paths
 from ruleslawyer.ir.program import Outcome, Position, Symmetry
 
+pytestmark = pytest.mark.filterwarnings("ignore:The recursion limit will not be reset")
+
 DECLARATIONS = """
 game("Random", players=3)
 class Player(Seat):
@@ -96,6 +98,10 @@ def relabelled(cells, new_seat):
     return (*plain, (-1 if who == -1 else new_seat[who],), (new_seat[lead],), row, coins)
 
 
+def random_cells(program, random):
+    return tuple(tuple(random.randint(v.low, v.high) for _ in range(v.size)) for v in program.fields)
+
+
 def check(lines, random, positions=12):
     code = HELPERS + "".join(f"    {line}\n" for line in lines)
     program = lowered(DECLARATIONS + code)
@@ -105,20 +111,40 @@ def check(lines, random, positions=12):
         Symmetry.ANY: list(permutations(range(3)))[1:],
     }[program.symmetry]
     for _ in range(positions):
-        cells = tuple(tuple(random.randint(v.low, v.high) for _ in range(v.size)) for v in program.fields)
+        cells = random_cells(program, random)
         result = by_python(code, cells)
         assert by_lowering(program, cells) == result, (code, cells)
         for new_seat in relabellings:
             assert by_python(code, relabelled(cells, new_seat)) == relabelled(result, new_seat), (code, cells)
 
 
-@pytest.mark.filterwarnings("ignore:The recursion limit will not be reset")
 @pytest.mark.parametrize("symmetric", [False, True])
 @settings(max_examples=120)
 @given(seed=st.integers(0, 2**32))
 def test_a_random_step_does_what_python_does_and_is_as_symmetric_as_derived(symmetric, seed):
     random = Random(seed)
     check([*Writer(random, symmetric=symmetric).block(2), "t.row[0] = (x + 2 * y) % 5"], random)
+
+
+@settings(max_examples=60)
+@given(seed=st.integers(0, 2**32))
+def test_random_reactions_conflict_just_where_python_gives_different_results_in_different_orders(seed):
+    random, names = Random(seed), ("one", "two", "three")
+    helpers, rules = HELPERS.partition("def play")[0], "class Ping(Event): ...\n"
+    for name in names:
+        lines = ["x, y = 1, 2", *Writer(random, symmetric=True).statement(1)]
+        helpers += f"def do_{name}():\n" + "".join(f"    {line}\n" for line in lines)
+        rules += f"@rule('p')\ndef {name}(_: Ping):\n    'R.'\n    do_{name}()\n"
+    program = lowered(f"{DECLARATIONS}{helpers}{rules}def play():\n    announce(Ping())\n")
+    plays = [f"{helpers}def play(): {'; '.join(f'do_{n}()' for n in order)}" for order in permutations(names)]
+    for _ in range(6):
+        cells = random_cells(program, random)
+        results = {by_python(play, cells) for play in plays}
+        found = list(paths(program, Position(1, cells)))
+        assert {"gap" if path.outcome is Outcome.STOP else path.position.cells for path in found} == results
+        if results != {"gap"}:
+            conflicts = any(flag.kind == "conflict" for path in found for flag in path.flags)
+            assert conflicts == (len(results) > 1), (helpers, cells)
 
 
 @pytest.mark.parametrize(

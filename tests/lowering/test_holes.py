@@ -250,6 +250,14 @@ def test_an_order_settles_only_what_it_speaks_of(errata, holes, results):
     assert (played.holes, played.values("n")) == (holes, results)
 
 
+def test_rules_that_exclude_each_other_do_not_count_towards_the_limit():
+    cards = "".join(
+        rule(f"card{at}", "e: Ping", f"if table.n == {at}:\n    table.n *= {at % 2 + 1}") for at in range(7)
+    )
+    played = Played(toy(f"table.n = roll([2, 3, 9])\n{PING}", cards + ADD))
+    assert (played.holes, played.values("n")) == ({"conflict:add+card3"}, {3, 7, 8, 10})
+
+
 def test_a_shield_is_lifted_only_where_the_erratum_applies():
     played = Played(toy(SHIELDED, SHIELD + TAX + fix("e: Ping", "if table.m:\n    pass", "overrides=shield")))
     assert (played.holes, played.settled) == ({"conflict:shield+tax"}, set())

@@ -25,6 +25,7 @@ ATOMS = [
 HOLDERS = ["table.deck", "table.spare", "mover().held"]
 METHODS = ["take", "put", "put_anywhere", "draw", "add", "remove", "count"]
 FIELDS = [*METHODS, "card", "level", "name", "next", "around", "all", "at", "n", "player", "held", "coins"]
+OPERATORS = ["+", "*", "//", "/", "==", "<", "in", "is", "and", "or"]
 PLACES = [
     ("{0} = {1}", ""),
     ("{0} += {1}", ""),
@@ -67,9 +68,7 @@ def odd_expression(random, words, depth=2):
             *[lambda: f"{random.choice(words)}({arguments()})"] * 4,
             lambda: f"({part()}).{random.choice(FIELDS)}",
             lambda: f"{random.choice(HOLDERS)}.{random.choice(METHODS)}({arguments()})",
-            lambda: (
-                f"({part()} {random.choice(['+', '*', '//', '/', '==', '<', 'in', 'is', 'and', 'or'])} {part()})"
-            ),
+            lambda: f"({part()} {random.choice(OPERATORS)} {part()})",
             lambda: f"({part()})[{part()}]",
             lambda: f"({part()} if table.n else {part()})",
             lambda: f"[{part()} for x in {part()} if {part()}]",

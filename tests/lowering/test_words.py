@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from lowering.sandbox import Played, loaded, toy
+from lowering.sandbox import Played, loaded, lowered, toy
 from ruleslawyer.errors import BadInput
 from ruleslawyer.interpreter.machine import replay, traps, value_of
 from ruleslawyer.ir.program import Outcome
@@ -308,3 +308,17 @@ def test_a_second_decision_with_no_way_out_is_no_trap():
     played = Played(toy("if decide(Pick(mover())).n:\n    decide(Pick(mover()))\n    knock_out(mover())"))
     assert not traps(played.program, played.last)
     assert {path.outcome for path in played.last} == {Outcome.NEXT}
+
+
+@pytest.mark.parametrize(("outcome", "keeps_places"), [("knock_out(mover())", True), ("table.n = 1", False)])
+def test_a_choice_of_place_is_no_shuffle_where_a_trap_could_rest_on_it(outcome, keeps_places):
+    body = f"""
+        if decide(Pick(mover())).n == 0:
+            knock_out(mover())
+        card = table.deck.draw()
+        if card is A:
+            {outcome}
+        table.deck.put_anywhere(card, by=mover())
+    """
+    names = [var.name for var in lowered(toy(body), fold=True).fields]
+    assert ("Board.deck.order" in names) == keeps_places

@@ -102,15 +102,20 @@ class Ballot:
                 for entry, (speaks, bars) in zip(self._options.entries, verdicts, strict=True))  # fmt: skip
         ctx.note_firing(rule, ex.any_of(acts), compared)
 
-    def legal(self, rules: list[Rule]) -> list[Expr]:
-        def barred(rule: Rule, at: int) -> Expr:
+    def bars(self, rules: list[Rule], at: int) -> list[Expr]:
+        """For each rule, whether it bars the option and none of the others overrides it."""
+
+        def barred(rule: Rule) -> Expr:
             overridden = ex.any_of(
                 self._verdicts[other][at][0] for other in rules if other in rule.overridden_by
             )
             return ex.both(self._verdicts[rule][at][1], ex.negate(overridden))
 
+        return [barred(rule) for rule in rules]
+
+    def legal(self, rules: list[Rule]) -> list[Expr]:
         return [
-            self._ctx.out.pin(ex.both(there, ex.negate(ex.any_of(barred(rule, at) for rule in rules))))
+            self._ctx.out.pin(ex.both(there, ex.negate(ex.any_of(self.bars(rules, at)))))
             for at, (there, _) in enumerate(self._options.entries)
         ]
 

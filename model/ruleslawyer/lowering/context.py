@@ -35,6 +35,7 @@ class Purpose:
     strict: bool = False  # play stops at every open hole
     precedence: bool = False  # raise a flag where one rule gives way to another
     fold: bool = False  # a free choice of where a card goes in a face-down pile becomes a shuffle
+    playing: str | None = None  # give each choice a menu, with the weights of this policy
 
     @property
     def is_strategic(self) -> bool:
@@ -99,6 +100,8 @@ class Context:
         self.journal: list[tuple[Var, Expr]] = []  # every write to the position, in the order lowered
         self.replaced: list[Row] = []  # the lists that have been assigned as a whole, in the order lowered
         self.earlier_reads = 0
+        self.folded_piles: set[str] = set()
+        self.late_draws: dict[str, set[Var]] = {}  # for each pile, the draws that follow a first decision
         self.measures: dict[str, Measure] = {}
         self.blamed: list[str] = []  # the rules that can put a player out
         self.can_fire: set[Rule] = set()

@@ -4,7 +4,7 @@ from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr, Var
 from ruleslawyer.ir.program import MOST_BLAMED, Finish, Outcome, Picker, Say, Set
-from ruleslawyer.lowering import holes
+from ruleslawyer.lowering import holes, menus
 from ruleslawyer.lowering.ballots import Ballot, options_of
 from ruleslawyer.lowering.classes import Record, as_record, built_in
 from ruleslawyer.lowering.context import Context
@@ -55,6 +55,7 @@ def together(ctx: Context, decisions: Value, /) -> Value:
 
     made = mapped(ctx, listed(ctx, decisions), part, joint=True)
     ctx.step.after_joint = True
+    menus.all_have_chosen(ctx)
     mapped(ctx, made, watched)
     return made
 
@@ -65,7 +66,7 @@ def roll(ctx: Context, faces: Value, /) -> Value:
     items = listed(ctx, faces)
     require(ctx, items.truth(ctx), "empty_list", "A rule picks at random among nothing.")
     entries = [entry for entry in items.entries if entry.there != ex.FALSE]
-    pick = ctx.out.choose([there for there, _ in entries], Picker.CHANCE)
+    pick = ctx.out.choose([there for there, _ in entries], Picker.CHANCE, menu=menus.of_roll(ctx, entries))
     result = ctx.read("a roll", lambda: pick_from(pick, [value for _, value in entries]))
     if isinstance(result, Scalar):
         ctx.out.emit(Say("event", holes.sentence(ctx, "The roll is ", result, ".")))
@@ -101,9 +102,12 @@ def _decide(ctx: Context, decision: Record, *, alone: bool) -> Record:
     )
     with ctx.using(read_only="a policy"):
         weights = weigh(ctx, decision, Seq(possible.entries, options.order), seat)
-    pick = ctx.out.choose(weights, Picker.PLAYER, _start_blaming(ctx, seat) if alone else None)
+    if menu := menus.of_decision(ctx, decision, options, ballot, legal, weights, alone=alone):
+        weights = [there for there, _ in possible.entries]
+    pick = ctx.out.choose(weights, Picker.PLAYER, _start_blaming(ctx, seat) if alone else None, menu)
     made = ctx.read("a decision", lambda: pick_from(pick, [value for _, value in possible.entries]))
     assert isinstance(made, Record)
+    made = menus.set_apart(ctx, menu, made)
     ctx.out.emit(Say("choice", record_words(ctx, made), seat))
     return made
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr, Var
-from ruleslawyer.ir.program import Block, Choose, Finish, If, Label, Leave, Picker, Set, Stmt
+from ruleslawyer.ir.program import Block, Choose, Finish, If, Label, Leave, Menu, Picker, Set, Stmt
 from ruleslawyer.lowering.merging import either_value, merge
 from ruleslawyer.lowering.values import NONE, Scalar, Value, boolean
 
@@ -76,10 +76,12 @@ class Emitter:
         """Names a large expression, since one that is used twice would otherwise be worked out twice."""
         return self.pin(value) if value.size > _LARGEST_UNNAMED else value
 
-    def choose(self, weights: list[Expr], picker: Picker, blame: Var | None = None) -> Expr:
+    def choose(
+        self, weights: list[Expr], picker: Picker, blame: Var | None = None, menu: Menu | None = None
+    ) -> Expr:
         self.charge(len(weights))
         pick = self.temp(0, len(weights) - 1)
-        self.emit(Choose(pick, tuple(weights), picker, blame))
+        self.emit(Choose(pick, tuple(weights), picker, blame, menu))
         return ex.load(pick)
 
     def slot(self) -> list[Stmt]:

@@ -12,6 +12,7 @@ from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Block, Flag, If, Label, Leave, Stmt, walk
 from ruleslawyer.lowering import holes
 from ruleslawyer.lowering.context import Context
+from ruleslawyer.lowering.emitter import Exit
 from ruleslawyer.lowering.holes import Hole, sentence
 from ruleslawyer.lowering.spec import Rule
 from ruleslawyer.lowering.trials import try_out
@@ -77,7 +78,7 @@ def run_in_every_order(ctx: Context, reactions: list[Reaction], orderings: list[
 
     def group_by_group() -> None:
         for group in _groups(ordered):
-            _compare_orders(ctx, group, orderings)
+            (_case_by_case if len(group) > _MOST_INTERACTING else _compare_orders)(ctx, group, orderings)
 
     ctx.out.branch(both_apply, group_by_group, plainly)
 
@@ -104,9 +105,31 @@ def _groups(reactions: list[Reaction]) -> list[list[Reaction]]:
     return [sorted(group, key=reactions.index) for group in groups]
 
 
+def _case_by_case(ctx: Context, group: list[Reaction], orderings: list[Ordering]) -> None:
+    """A rule on every card ties all the cards' rules into one group, though only a few apply at once."""
+    import networkx
+
+    together: networkx.Graph[int] = networkx.empty_graph(len(group))
+    together.add_edges_from((a, b) for a, b in combinations(together, 2) if not group[a].excludes(group[b]))
+
+    def one_case(done: Exit, members: list[int]) -> None:
+        for part in _groups([group[at] for at in members]):
+            _compare_orders(ctx, part, orderings)
+        ctx.out.jump(done)
+
+    def all_cases(done: Exit) -> None:
+        for members in networkx.find_cliques(together):
+            ctx.work(len(group))
+            others = ex.any_of(reaction.holds for at, reaction in enumerate(group) if at not in members)
+            ctx.out.when(ex.negate(others), partial(one_case, done, sorted(members)))
+
+    ctx.out.block(all_cases)
+
+
 def _compare_orders(ctx: Context, group: list[Reaction], orderings: list[Ordering]) -> None:
     unstated = [(a, b) for a, b in combinations(group, 2) if not a.stated_order(b) and a.interacts(b)]
     if not unstated:
+        ctx.out.charge(_size(group))
         ctx.out.code += _in_sequence(group)
         return
     orders = _distinct_orders(group, unstated)
@@ -114,7 +137,7 @@ def _compare_orders(ctx: Context, group: list[Reaction], orderings: list[Orderin
     anyhow = dict.fromkeys(orders, ex.TRUE)
     allowed = _allowed(ctx, unstated, in_force, anyhow)
     assumed = _allowed(ctx, unstated, [one for one in orderings if one not in in_force], allowed)
-    ctx.out.charge(2 * len(orders) * sum(1 for reaction in group for _ in walk(reaction.body)))
+    ctx.out.charge(2 * len(orders) * _size(group))
     flips = _flips(ctx, group, unstated, orders, allowed)
 
     def matters(at: int, among: dict[Key, Expr]) -> Expr:
@@ -198,6 +221,10 @@ def _distinct_orders(group: list[Reaction], unstated: list[Pair]) -> dict[Key, l
         if not any(later.rule in first.rule.follows for first, later in combinations(order, 2)):
             orders.setdefault(tuple(order.index(a) < order.index(b) for a, b in unstated), list(order))
     return orders
+
+
+def _size(group: list[Reaction]) -> int:
+    return sum(1 for reaction in group for _ in walk(reaction.body))
 
 
 def _conflict(ctx: Context, pair: Pair) -> Hole:

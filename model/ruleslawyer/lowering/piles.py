@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Picker, Say, Words
+from ruleslawyer.lowering import menus
 from ruleslawyer.lowering.classes import Record, built_in
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.decisions import before_deciding
@@ -110,7 +111,9 @@ class Pile(Holder):
                 weights[card] = ex.ite(
                     ex.eq(known[0], _UNKNOWN), ex.greatest(ex.sub(held, placed), ex.ZERO), on_top
                 )
-        drawn = ctx.out.choose(weights, Picker.CHANCE)
+        drawn = ctx.out.choose(weights, Picker.CHANCE, menu=menus.of_draw(ctx, self.field))
+        if drawn.var and ctx.out.after_decision:
+            ctx.late_draws.setdefault(self.field.var.name, set()).add(drawn.var)
         self._change(ctx, drawn, -1)
         self._set_known(ctx, [*known[1:], _UNKNOWN] if known else [])
         return Scalar(drawn, self.field.sort)
@@ -164,12 +167,16 @@ class Pile(Holder):
         before_deciding(ctx)
         if ctx.purpose.fold and not ctx.purpose.is_strategic and self.field.var.name not in ctx.ordered_piles:
             # Any place, each equally likely, in a pile whose order is random: that is a shuffle.
+            ctx.folded_piles.add(self.field.var.name)
             ctx.out.emit(Say("choice", (), seat))
             return self._add(ctx, card)
         size = self.size(ctx)
-        place = number(
-            ctx.out.choose([ex.le(ex.const(at), size) for at in range(size.high + 1)], Picker.PLAYER)
-        )
-        words = (by, " puts ", card, " into ", *self.name(ctx), ", under ", place, " of its cards.")
-        ctx.out.emit(Say("choice", describing(ctx, lambda: Text(sentence(ctx, *words))), seat))
+        places = [ex.le(ex.const(at), size) for at in range(size.high + 1)]
+
+        def told(place: Value) -> Words:
+            words = (by, " puts ", card, " into ", *self.name(ctx), ", under ", place, " of its cards.")
+            return describing(ctx, lambda: Text(sentence(ctx, *words)))
+
+        place = number(ctx.out.choose(places, Picker.PLAYER, menu=menus.of_places(ctx, seat, places, told)))
+        ctx.out.emit(Say("choice", told(place), seat))
         return self._put(ctx, card, place)

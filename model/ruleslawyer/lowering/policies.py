@@ -20,7 +20,7 @@ from ruleslawyer.lowering.values import (
 def weigh(ctx: Context, decision: Record, options: Seq, seat: Expr) -> list[Expr]:
     weights = legal = [there for there, _ in options.entries]
     for policy in ctx.spec.policies:
-        if policy.policy == ctx.purpose.policy and policy.subject is decision.cls:
+        if policy.policy == (ctx.purpose.policy or ctx.purpose.playing) and policy.subject is decision.cls:
             with ctx.using(within=(*ctx.mode.within, policy), viewer=seat):
                 entries = mapped(ctx, options, partial(_weight, ctx, policy)).entries
             weights = [

@@ -13,6 +13,7 @@ from ruleslawyer.lowering.context import Context, Purpose, StepState
 from ruleslawyer.lowering.endings import as_ending, result_of
 from ruleslawyer.lowering.fields import Field
 from ruleslawyer.lowering.holes import sentence
+from ruleslawyer.lowering.influence import sways_blame
 from ruleslawyer.lowering.library import builtin
 from ruleslawyer.lowering.onlookers import after_step, judge
 from ruleslawyer.lowering.piles import NeedsOrder
@@ -51,6 +52,10 @@ def _lower(ctx: Context) -> Lowered:
     ctx.symmetry = spec.symmetry
     steps = [Step("setup", _step_body(ctx, None), is_turn=False)]
     steps += (Step(phase.name, _step_body(ctx, phase), phase.is_turn) for phase in spec.phases)
+    for pile in sorted(ctx.folded_piles & ctx.late_draws.keys()):
+        # A trap is about every line, and a shuffle has lines that a card in a known place rules out.
+        if any(sways_blame(step.body, ctx.late_draws[pile]) for step in steps):
+            raise NeedsOrder(pile)
     claims = (claim for claim in ctx.purpose.claims if claim.kind == "always")
     invariants = {claim.name: _invariant(ctx, claim) for claim in claims}
     check_state_size(ctx)
