@@ -15,7 +15,7 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 240
     steps:
       - uses: actions/checkout@v5
         with:
@@ -24,7 +24,8 @@ jobs:
         with:
           python-version: "3.12"
       - run: python -m pip install .
-      - run: verify report --out "$RUNNER_TEMP/site"
+      # Status 3 means that a search reached a limit. The pages say which, and are still worth publishing.
+      - run: verify report --out "$RUNNER_TEMP/site" --time-limit 900 || [ $? -eq 3 ]
       - uses: actions/upload-pages-artifact@v4
         with:
           path: ${{ runner.temp }}/site

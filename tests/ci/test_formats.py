@@ -1,7 +1,9 @@
 """Markdown, SARIF and JSON."""
 
+import errno
 import json
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -145,3 +147,13 @@ def test_ci_sarif_for_a_pass_and_for_a_lost_name(repo, sarif_results):
     repo.edit(SPEC, "STONES", "PEBBLES")
     (lost,) = sarif_results(repo.ci("--format", "sarif").out)
     assert repo.lines_at(lost["locations"][0]) == ["from heap import STONES, heap"]
+
+
+def test_a_full_disk_is_not_our_fault(unlocked, monkeypatch):
+    def refuse(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as full:
+        full.setattr(sys.stdout, "write", refuse)
+        outcome = unlocked.verify("odds", "heap", "--format", "markdown")
+    assert (outcome.status, "cannot write the output" in outcome.err) == (2, True)

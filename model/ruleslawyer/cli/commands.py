@@ -1,5 +1,6 @@
 """The commands, and the exit status that each outcome gets."""
 
+import errno
 import io
 import os
 import sys
@@ -72,7 +73,7 @@ def verify(**options: Any) -> int:
       verify ci               the runs listed in proofs/, compared with proofs/lock.json
       verify report           the analysis as pages, into --out DIR
       verify play GAME        play in the terminal, or settle an argument from a position
-      verify replay           step through a saved play or a finding
+      verify replay FILE      step through a saved play or a finding
       verify list             the games, with their settings and errata
 
     \b
@@ -119,7 +120,7 @@ def list_games(form: str) -> int:
     from ruleslawyer import api
     from ruleslawyer.reports import data, text
 
-    print((data.games_json if form == "json" else text.games_text)(api.list_games()))
+    print((data.games_json if form == "json" else text.games_text)(api.list_games()), flush=True)
     return 0
 
 
@@ -156,6 +157,8 @@ def run(args: Sequence[str]) -> int:
             "unknown: the machine ran out of memory. A lower --memory-limit keeps what was found.", 3
         )
     except Exception as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            return _complain(f"error: cannot write the output: {error.strerror}", _BAD_INPUT)
         if os.environ.get("RULESLAWYER_DEBUG"):
             raise
         cause = error if isinstance(error, EngineFault) else repr(error)
