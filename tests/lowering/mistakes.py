@@ -242,6 +242,13 @@ MISTAKES = [
         hint="A name keeps the value that it was given. Put the field itself inside before(...).",
         claims="@always\ndef c():\n    'C.'\n    x = table.n\n    return before(x) == x",
     ),
+    Mistake(
+        "E207",
+        (6, 19),
+        "before() looks back only one step",
+        hint="Keep more with @remember.",
+        claims="@always\ndef c():\n    'C.'\n    return before(before(table.n)) == 0",
+    ),
     Mistake("E208", (26, 5), "'level' of a Card cannot be changed", step="A.level = 2"),
     Mistake(
         "E208",

@@ -114,6 +114,12 @@ def test_a_list_that_a_rule_gives_stays_the_same_list():
     assert played.values("grid") == {(5, 0, 6, 6)}
 
 
+def test_a_shuffle_may_take_in_a_card_that_lies_aside():
+    rest = "class Aside(Table):\n    card: Hand[Card] = hand()\naside = Aside()"
+    played = Played(toy(DEAL + "shuffle([ann.held, aside.card, bob.held])", rest))
+    assert played.odds("card") == {-1: THIRD, 0: THIRD, 1: THIRD}
+
+
 def test_rules_narrow_a_decision_and_an_overriding_rule_widens_it():
     rest = """
         @rule("p")

@@ -158,6 +158,10 @@ def shuffle(ctx: Context, hands: Value, /) -> None:
     def swap_with_earlier(at: int) -> None:
         earlier = entries[: at + 1]
         pick = ctx.out.choose([there for there, _ in earlier], Picker.CHANCE) if at else ex.ZERO
+        if len({hand.field for _, hand in earlier}) > 1:
+            for place, (_, hand) in enumerate(earlier):
+                ctx.out.when(ex.eq(pick, ex.const(place)), partial(_swap, ctx, entries[at][1], hand))
+            return
         other = pick_from(pick, [hand for _, hand in earlier])
         assert isinstance(other, Hand)
         _swap(ctx, entries[at][1], other)

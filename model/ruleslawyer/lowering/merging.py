@@ -171,7 +171,8 @@ def _texts(texts: list[Text | None], mix: Mix) -> Text:
 
 
 def _ratios(values: Sequence[Value | None], mix: Mix) -> Ratio:
-    ratios = _all_of_type([Ratio(v.expr, 1) if isinstance(v, Scalar) else v for v in values], Ratio)
+    whole = [Ratio(v.expr, 1) if isinstance(v, Scalar) and v.sort in (INT, BOOL) else v for v in values]
+    ratios = _all_of_type(whole, Ratio)
     scale = lcm(*(ratio.scale for ratio in ratios if ratio))
     return Ratio(
         mix([ex.mul(one.amount, ex.const(scale // one.scale)) if one else None for one in ratios]), scale

@@ -40,6 +40,8 @@ from ruleslawyer.lowering.values import (
 def _before(ctx: Context, scope: Scope, node: ast.expr) -> Value:
     if ctx.mode.ending is None or not ctx.mode.bail:
         raise SpecError("E207", "before() belongs in a claim")
+    if ctx.mode.earlier:
+        raise SpecError("E207", "before() looks back only one step", "Keep more with @remember.")
     reads = ctx.earlier_reads
     with ctx.using(earlier=True):
         value = _as_it_was(ctx, consumed(ctx, scope, node))
