@@ -12,7 +12,6 @@ from ruleslawyer.budget import Budget
 from ruleslawyer.explore import progress
 from ruleslawyer.explore.search import NativeSearch, reduced
 from ruleslawyer.explore.tracer import Tracer
-from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.program import (
     Choose,
     Finish,
@@ -24,6 +23,7 @@ from ruleslawyer.ir.program import (
     Program,
     Route,
     Stmt,
+    probe_tests,
     rewritten,
     walk,
 )
@@ -105,8 +105,7 @@ class Explorer(Search):
 
     def _lean(self, counts: list[progress.Count] | None, hopeful: bool) -> Slice:
         program = sliced(self._cut.program, lambda flag: flag not in self.reached).program
-        probes = {ex.load(stmt.pick) for step in program.steps for stmt in walk(step.body)
-                  if isinstance(stmt, Choose) and stmt.picker is Picker.PROBE}  # fmt: skip
+        probes = probe_tests(program)
 
         def change(stmt: Stmt) -> list[Stmt]:
             if isinstance(stmt, Choose) and stmt.picker is Picker.RULING and hopeful:

@@ -13,6 +13,8 @@ import llvmlite
 import llvmlite.binding as llvm
 import platformdirs
 
+_OWN_SOURCE = sha256(Path(__file__).read_bytes()).hexdigest()
+
 
 @cache
 def _host() -> tuple[str, str, str]:
@@ -26,22 +28,32 @@ def _machine(effort: int) -> Any:
     return llvm.Target.from_triple(triple).create_target_machine(cpu, features, opt=effort, jit=True)
 
 
+def _entry(identity: str) -> tuple[Path, bytes]:
+    folder = Path(os.environ.get("RULESLAWYER_CACHE") or platformdirs.user_cache_dir("ruleslawyer"))
+    key = sha256(repr((_host(), llvmlite.__version__, _OWN_SOURCE)).encode() + identity.encode())
+    return folder / key.hexdigest(), key.digest()
+
+
+def stored(identity: str) -> bytes | None:
+    path, key = _entry(identity)
+    with suppress(OSError):
+        whole = path.read_bytes()
+        if whole[:32] == sha256(key + whole[32:]).digest():
+            return whole[32:]
+    return None
+
+
 def cached(identity: str, make: Callable[[], bytes]) -> bytes:
     """`identity` must hold everything that `make` depends on, other than the machine and LLVM."""
-    folder = Path(os.environ.get("RULESLAWYER_CACHE") or platformdirs.user_cache_dir("ruleslawyer"))
-    key = sha256(repr((identity, _host(), llvmlite.__version__)).encode())
-    path = folder / key.hexdigest()
-    with suppress(OSError):
-        stored = path.read_bytes()
-        if stored[:32] == sha256(key.digest() + stored[32:]).digest():
-            return stored[32:]
-    made = make()
+    if found := stored(identity):
+        return found
+    made, (path, key) = make(), _entry(identity)
     # A cache that cannot be written only costs time.
     with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
             whole = Path(scratch) / "code"
-            whole.write_bytes(sha256(key.digest() + made).digest() + made)
+            whole.write_bytes(sha256(key + made).digest() + made)
             whole.replace(path)
     return made
 
@@ -53,7 +65,10 @@ def optimise(module: Any, effort: int) -> None:
     tuning = llvm.create_pipeline_tuning_options(speed_level=effort)
     tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
     builder = llvm.create_pass_builder(machine, tuning)
-    builder.getModulePassManager().run(module, builder)
+    passes = builder.getModulePassManager()
+    if not effort:
+        passes.add_sroa_pass()  # with every local in memory, the code would be slower to make as well as to run
+    passes.run(module, builder)
 
 
 def object_code(module: Any, effort: int) -> bytes:

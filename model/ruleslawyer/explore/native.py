@@ -26,6 +26,8 @@ _KERNELS = {
     "walk_on": 3,
     "first_difference": 4,
 }
+_SMALL_ASSEMBLY = 150_000
+_PATHS_A_LETTER = 3
 _WORD = ctypes.c_int64
 
 C = TypeVar("C", Searching, Weighing, Tracing)
@@ -69,7 +71,7 @@ class Kernels:
         here = Path(__file__).parent
         source = "".join(
             (here / f"{name}.py").read_text("utf-8")
-            for name in ("kernels", "intrinsics", "shapes", "context", "native", "jit")
+            for name in ("kernels", "intrinsics", "shapes", "context", "native")
         )
 
         def for_this_size() -> bytes:
@@ -102,21 +104,36 @@ class Kernels:
 
 
 class NativeStep(Generic[C]):
+    """Optimising a large step takes seconds, so that waits until the search has shown it to be worth it."""
+
     def __init__(self, compiler: C, budget: Budget) -> None:
         self.compiler: C = compiler
         self.layout, self.program = compiler.layout, compiler.program
-        assembly, effort = compiler.assembly(), 1 if isinstance(compiler, Tracing) else 2
+        self._assembly, self._budget = compiler.assembly(), budget
+        self._libraries: list[jit.Library] = []
+        self._shared, self._out = self.new_context(), self.new_scratch(1024)
+        is_cheap = len(self._assembly) < _SMALL_ASSEMBLY and not isinstance(compiler, Tracing)
+        self._load(optimised=is_cheap or jit.stored(f"True {self._assembly}") is not None)
 
+    def _load(self, *, optimised: bool) -> None:
         def compile_it() -> bytes:
-            return budget.wait_for(
-                "Compiling the rules", lambda: jit.object_code(jit.parse(assembly), effort)
+            effort = 2 if optimised else 0
+            return self._budget.wait_for(
+                "Compiling the rules", lambda: jit.object_code(jit.parse(self._assembly), effort)
             )
 
-        self._library = jit.Library(jit.cached(f"{effort} {assembly}", compile_it))
-        self.address = self._library.address("step")
+        self._is_optimised = optimised
+        self._libraries.append(
+            library := jit.Library(jit.cached(f"{optimised} {self._assembly}", compile_it))
+        )
+        self.address = library.address("step")
         self._step = ctypes.CFUNCTYPE(_WORD, _WORD, _WORD, _WORD, _WORD)(self.address)
-        self._reduce = ctypes.CFUNCTYPE(None, _WORD, _WORD)(self._library.address("reduce"))
-        self._shared, self._out = self.new_context(), self.new_scratch(1024)
+        self._reduce = ctypes.CFUNCTYPE(None, _WORD, _WORD)(library.address("reduce"))
+
+    def keep_up_with(self, paths: int) -> None:
+        """May change `address`, but never what the step does."""
+        if not self._is_optimised and paths > _PATHS_A_LETTER * len(self._assembly):
+            self._load(optimised=True)
 
     def new_context(self, rows: int = 1) -> Words:
         # Rows are whole cache lines apart, since each thread writes to its own.

@@ -54,6 +54,8 @@ class Parting(NativeSearch):
 
     def _first_difference(self, first: int, last: int, wanted: int, turns: int) -> int | None:
         crew, rows, held = self._table.crew, [], []
+        for side in self._sides:
+            side.keep_up_with(self.transitions)
         for _ in range(crew.size):
             row: list[int] = []
             for side in self._sides:

@@ -66,6 +66,8 @@ class Pusher:
                 if self.settled or (self.loops and layer > _MOST_LAYERS_OF_A_LOOP):
                     return
                 if layer >= 16 and layer & (layer - 1) == 0:
+                    if self.loops and running > (1 - 1e-9) * landmark.running:
+                        return  # what is left goes round for ever, or as good as
                     landmark = _Landmark(states, chances, sums)
         finally:
             table.close()
@@ -81,6 +83,7 @@ class _Landmark:
 
     def __init__(self, states: Words, chances: np.ndarray, sums: list[float]) -> None:
         self._states, self._chances, self._sums = states, chances, sums
+        self.running = float(chances.sum())
         self._fingerprint = len(states), states.sum(axis=0).tolist()
 
     def may_recur(self, states: Words) -> bool:

@@ -6,7 +6,9 @@ are reached through four steps of nine.
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.effects import commute, effects, order_free
@@ -30,40 +32,44 @@ from ruleslawyer.ir.slicing import sliced
 def staged(program: Program) -> Program:
     """The program must have been sliced, so that nothing but what matters stands in the way."""
     for index in range(1, len(program.steps)):
-        for loops in range(len(program.steps[index].body), 0, -1):
-            if (fused := _fuse(program.steps[index].body, loops)) and (cut := _cut(program, index, *fused)):
+        for split in reversed(list(_splits(program.steps[index].body))):
+            if cut := _cut(program, index, *split):
                 program = cut
                 break
     return program
 
 
-def _fuse(body: list[Stmt], most_loops: int) -> tuple[list[Stmt], list[list[Stmt]], list[Stmt]] | None:
-    """Splits a step into what comes before, one part for each seat, and what comes after."""
-    start = next(
-        (at for at, stmt in enumerate(body) if isinstance(stmt, Each) and stmt.joint and stmt.by_seat), None
-    )
-    if start is None:
-        return None
-    joint = body[start]
-    assert isinstance(joint, Each)
-    before, parts, passed, loops = body[:start], joint.bodies, list[Stmt](), 1
-    for at in range(start + 1, len(body)):
-        stmt = body[at]
-        if loops == most_loops:
-            return before, parts, passed + body[at:]
+def _splits(body: list[Stmt]) -> Iterator[tuple[list[Stmt], list[list[Stmt]], list[Stmt]]]:
+    """The step as what comes before, one part for each seat, and what comes after.
+
+    Each split has one more of the loops over seats fused into the parts than the last.
+    """
+    joints = (at for at, stmt in enumerate(body) if isinstance(stmt, Each) and stmt.joint and stmt.by_seat)
+    start = next(joints, len(body))
+    before, parts, passed = body[:start], list[list[Stmt]](), list[Stmt]()
+    for at, stmt in enumerate(body[start:], start):
         if isinstance(stmt, Each) and stmt.by_seat:
-            parts = [part + more for part, more in zip(parts, stmt.bodies, strict=True)]
+            parts = [part + more for part, more in zip_longest(parts, stmt.bodies, fillvalue=[])]
             own = effects([stmt])
             if not order_free(parts) or not commute(own, effects(passed)) or (passed and own.finishes):
-                return None
-            loops += 1
-        elif isinstance(stmt, Set) and stmt.var.mutable and stmt.value.is_const:
+                return
+            yield before, parts, passed + body[at + 1 :]
+        elif (
+            isinstance(stmt, Set)
+            and stmt.var.mutable
+            and stmt.value.is_const
+            and not _touches(body[start:at], stmt.var)
+        ):
             before = [*before, stmt]  # a running total starts
         elif isinstance(stmt, Set | Mark):
             passed.append(stmt)
         else:
-            return None
-    return None
+            return
+
+
+def _touches(body: list[Stmt], var: Var) -> bool:
+    found = effects(body)
+    return (var, 0) in found.reads | found.changed()
 
 
 def _cut(

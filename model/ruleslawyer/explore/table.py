@@ -59,6 +59,7 @@ class Table:
         """
         size = 2 * at.PARTS
         while first < last:
+            self.step.keep_up_with(self.paths)
             end = min(last, first + size)
             paths = self._expand(states, first, end, wanted, chances)
             before = len(self)

@@ -6,7 +6,7 @@ from enum import Enum, IntEnum
 from typing import Literal, NamedTuple
 
 from ruleslawyer.errors import Place
-from ruleslawyer.ir.expr import TRUE, ZERO, Expr, Var
+from ruleslawyer.ir.expr import TRUE, ZERO, Expr, Var, load
 
 MOST_SUCCESSORS = 10**6
 MOST_STATE_BITS = 1024
@@ -130,6 +130,28 @@ class Each:
     joint: bool = False  # the bodies are the parts of one simultaneous move
 
 
+class Option(NamedTuple):
+    words: Words
+    values: tuple[tuple[str, Words], ...]  # what is chosen, by name
+    pick: int | None  # None if no position allows it
+    there: Expr = TRUE  # whether it is among the options at all
+    barred_by: tuple[tuple[str, Expr], ...] = ()  # each rule, and whether it bars the option
+    liking: Expr | None = None  # a policy's weight
+    shown: tuple[Expr, ...] = ()  # what the chooser learns by being offered it
+
+
+@dataclass(eq=False, slots=True)
+class Menu:
+    """A choice in words, for someone who plays. It changes nothing."""
+
+    kind: Literal["decision", "joint", "place", "draw", "roll"]
+    name: str
+    options: tuple[Option, ...]
+    seat: Expr | None = None  # None for chance
+    cards: tuple[tuple[str, Words], ...] = ()  # the things that the chooser is handed
+    chosen: list[Var] = field(default_factory=list)  # where what was chosen is kept afterwards
+
+
 @dataclass(eq=False, slots=True)
 class Choose:
     """Sets `pick` to the index of a positive weight. There is always one.
@@ -142,6 +164,7 @@ class Choose:
     weights: tuple[Expr, ...]
     picker: Picker
     blame: Var | None = None
+    menu: Menu | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -153,7 +176,7 @@ class Mark:
 class Say:
     """Words for the story of a play. They change nothing."""
 
-    role: Literal["situation", "choice", "event", "hole", "ending"]
+    role: Literal["situation", "choice", "event", "hole", "ending", "all_chosen"]
     words: Words
     seat: Expr | None = None  # who chooses
     seen_by: tuple[Expr, ...] | None = None  # for each seat; None if everyone sees it
@@ -260,6 +283,14 @@ def walk(body: list[Stmt]) -> Iterator[Stmt]:
         yield stmt
         for child in reversed(children(stmt)):
             pending += reversed(child)
+
+
+def probe_tests(program: Program) -> set[Expr]:
+    """The tests of the If statements that hold the probes."""
+    statements = (stmt for step in program.steps for stmt in walk(step.body))
+    return {
+        load(stmt.pick) for stmt in statements if isinstance(stmt, Choose) and stmt.picker is Picker.PROBE
+    }
 
 
 def rewritten(body: list[Stmt], change: Callable[[Stmt], list[Stmt]]) -> list[Stmt]:

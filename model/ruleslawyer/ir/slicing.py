@@ -20,6 +20,7 @@ from ruleslawyer.ir.program import (
     Set,
     Stmt,
     operands,
+    walk,
 )
 
 Live = frozenset[Var]
@@ -112,17 +113,23 @@ class _Slicer:
             self._live_at_exit[block.label] = live
             self._left.discard(block.label)
         body, before = self.body(block.body, live)
-        if _only_leaves(body, block.label):
+        if block.label and self._has_no_effect(body, block.label, live):
             return [], live
-        if block.label in self._left or block.tally:
+        if block.label in self._left or (block.tally and body):
             return [Block(body, block.label, block.tally)], before
         return body, before
 
-
-def _only_leaves(body: list[Stmt], label: Label | None) -> bool:
-    return all(
-        _only_leaves(stmt.then + stmt.otherwise, label)
-        if isinstance(stmt, If)
-        else isinstance(stmt, Leave) and stmt.label is label
-        for stmt in body
-    )
+    def _has_no_effect(self, body: list[Stmt], own: Label, live_after: Live) -> bool:
+        """A test that only leaves the block keeps what it reads alive, though nothing comes of it."""
+        labels = {own}
+        for stmt in walk(body):
+            match stmt:
+                case Block(label=Label() as label):
+                    labels.add(label)
+                case Set() if stmt.var not in live_after:
+                    pass
+                case Leave() if stmt.label in labels:
+                    pass
+                case _ if not isinstance(stmt, If | Each | Block):
+                    return False
+        return True
