@@ -155,6 +155,25 @@ def _set(stmt: Set, cells: Cells) -> None:
     cells[var] = (*cells[var][:at], value, *cells[var][at + 1 :]) if var.size > 1 else (value,)
 
 
+def trace(program: Program, position: Position) -> Iterator[tuple[Stmt, Cells]]:
+    """Each statement on one path, just before it runs. At a Choose, the caller puts its pick in the cells."""
+    cells = dict(zip(program.fields, position.cells, strict=True))
+    rest: _Rest | None = _Rest(program.steps[position.step].body, 0, None)
+    while rest:
+        if rest.at == len(rest.body):
+            rest = rest.outer
+            continue
+        stmt, rest = rest.body[rest.at], _Rest(rest.body, rest.at + 1, rest.outer, rest.label)
+        yield stmt, cells
+        if isinstance(stmt, Finish):
+            return
+        if isinstance(stmt, Set):
+            _set(stmt, cells)
+        elif isinstance(stmt, If | Block | Each | Leave):
+            rest = _entering(stmt, cells, rest)
+    raise EngineFault("a step ran past its end")
+
+
 def replay(program: Program, route: Route) -> list[tuple[Position, Path]]:
     """Each step of a play: the position that it starts from, and the path that it takes."""
     position, steps = program.start(), list[tuple[Position, Path]]()

@@ -1,0 +1,63 @@
+"""Works out from a step's code which variables a choice can affect."""
+
+from collections.abc import Iterator
+
+from ruleslawyer.ir.expr import Expr, Var, loads
+from ruleslawyer.ir.program import Block, Choose, Label, Leave, Set, Stmt, children, operands, walk
+
+
+def affected(body: list[Stmt], source: Var) -> set[Var]:
+    """Every variable whose value can depend on the source, also by which branch is taken."""
+    found = {source}
+
+    def run(body: list[Stmt], steered: bool) -> set[Label]:
+        """Gives the blocks that may or may not have been left, depending on the source."""
+        left: set[Label] = set()
+        for stmt in body:
+            reads = any(var in found for expr in operands(stmt) for var, _ in loads(expr))
+            depends = steered or reads or bool(left)
+            if depends and isinstance(stmt, Set | Choose):
+                found.add(stmt.var if isinstance(stmt, Set) else stmt.pick)
+            elif depends and isinstance(stmt, Leave):
+                left.add(stmt.label)
+            for child in children(stmt):
+                left |= run(child, depends or bool(left))
+            if isinstance(stmt, Block) and stmt.label:
+                left.discard(stmt.label)
+        return left
+
+    run(body, steered=False)
+    return found
+
+
+def receivers(body: list[Stmt], source: Var, piles: set[Var]) -> set[Var]:
+    """The fields that the source's value itself can be moved into, or for a pile also out of."""
+    carriers, fields = {source}, set[Var]()
+    for stmt in walk(body):
+        if isinstance(stmt, Set):
+            moved = stmt.index if stmt.var in piles else stmt.value
+            if any(var in carriers for var in _carried(moved)):
+                (fields if stmt.var.stored else carriers).add(stmt.var)
+    return fields
+
+
+def _carried(expr: Expr) -> Iterator[Var]:
+    if expr.var:
+        yield expr.var
+    else:
+        for arg in expr.args[expr.op == "ite" :]:
+            yield from _carried(arg)
+
+
+def joins(body: list[Stmt]) -> dict[Var, Stmt | None]:
+    """Each temporary that is set in several places, with the smallest statement that holds them all."""
+    around: dict[Var, tuple[Stmt, ...]] = {}
+    places: dict[Var, set[Stmt]] = {}
+    pending: list[tuple[Stmt, tuple[Stmt, ...]]] = [(stmt, ()) for stmt in body]
+    while pending:
+        stmt, outer = pending.pop()
+        pending += ((inner, (*outer, stmt)) for child in children(stmt) for inner in child)
+        if isinstance(stmt, Set) and not stmt.var.stored:
+            around[stmt.var] = tuple(one for one in around.get(stmt.var, outer) if one in outer)
+            places.setdefault(stmt.var, set()).add(stmt)
+    return {var: outer[-1] if outer else None for var, outer in around.items() if len(places[var]) > 1}
