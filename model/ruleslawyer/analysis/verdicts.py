@@ -11,7 +11,7 @@ from ruleslawyer.ir.program import Flag
 from ruleslawyer.ir.slicing import sliced
 from ruleslawyer.lowering.context import Purpose
 from ruleslawyer.lowering.spec import Claim, plain_name
-from ruleslawyer.results import Check, Report, Stats
+from ruleslawyer.results import Check, Report, Stats, counted
 
 _MOST_STATES_ASIDE = 1_000_000
 
@@ -46,9 +46,9 @@ def searched(job: Job, command: str, claims: list[Claim]) -> Report:
             unknowns.append(outcome)
         else:
             findings.add(outcome)
-    notes: tuple[str, ...] = ()
+    notes = _errata_not_needed(survey)
     if command == "verify" and not job.files.claims:
-        notes = (
+        notes += (
             f"No claims were checked: there is no {plain_name(job.files.name)}_claims.py for this spec.",
         )
     return replace(
@@ -60,6 +60,16 @@ def searched(job: Job, command: str, claims: list[Claim]) -> Report:
         checks=verdicts,
         notes=notes,
         unknowns=tuple(unknowns),
+    )
+
+
+def _errata_not_needed(survey: Survey) -> tuple[str, ...]:
+    spec, needed = survey.job.spec, {flag.erratum for flag in survey.reached}
+    idle = [rule.name for rule in spec.errata if rule.applies and rule.name not in needed]
+    if not idle or not survey.complete or Flag("stopped") in survey.reached:
+        return ()
+    return (
+        f"No play with {counted(spec.players, 'player')} comes to a hole that needs {' or '.join(idle)}.",
     )
 
 
