@@ -249,6 +249,14 @@ MISTAKES = [
         hint="Keep more with @remember.",
         claims="@always\ndef c():\n    'C.'\n    return before(before(table.n)) == 0",
     ),
+    Mistake(
+        "E202",
+        (5, 12),
+        "'b' is not brought up to date until after 'a'",
+        hint="Put it first in the file.",
+        claims="@remember\ndef a():\n    return b()\n@remember\ndef b():\n    return True\n"
+        "@possible\ndef c():\n    'C.'\n    return a()",
+    ),
     Mistake("E208", (26, 5), "'level' of a Card cannot be changed", step="A.level = 2"),
     Mistake(
         "E208",

@@ -328,3 +328,42 @@ def test_a_choice_of_place_is_no_shuffle_where_a_trap_could_rest_on_it(outcome, 
     """
     names = [var.name for var in lowered(toy(body), fold=True).fields]
     assert ("Board.deck.order" in names) == keeps_places
+
+
+def test_a_decision_after_a_joint_move_is_not_the_first():
+    body = """
+        picks = together([Pick(mover())])
+        decide(Pick(mover()))
+        if picks[0].n == 0:
+            knock_out(mover())
+    """
+    played = Played(toy(body))
+    assert not traps(played.program, played.last)
+
+
+def test_set_up_is_judged_as_far_as_a_claim_needs_no_past():
+    claims = """
+        @always
+        def never_zero():
+            "C."
+            return table.n == before(table.n) if game_over() else table.n != 0
+        @always
+        def grows():
+            "C."
+            return table.n > before(table.n)
+        @always(at_end=True)
+        def grew_at_the_end():
+            "C."
+            return table.n > before(table.n)
+    """
+    rest = """
+        @setup
+        def start():
+            table.m = roll([0, 1])
+        @rule("p")
+        def over():
+            "R."
+            return ending() if table.m else None
+    """
+    played = Played(toy("table.n += 1", rest), claims)
+    assert played.raised("broken", "unjudged") == {"broken:never_zero", "unjudged:grew_at_the_end"}

@@ -105,6 +105,7 @@ def _decide(ctx: Context, decision: Record, *, alone: bool) -> Record:
     if menu := menus.of_decision(ctx, decision, options, ballot, legal, weights, alone=alone):
         weights = [there for there, _ in possible.entries]
     pick = ctx.out.choose(weights, Picker.PLAYER, _start_blaming(ctx, seat) if alone else None, menu)
+    ctx.out.after_decision = True
     made = ctx.read("a decision", lambda: pick_from(pick, [value for _, value in possible.entries]))
     assert isinstance(made, Record)
     made = menus.set_apart(ctx, menu, made)
@@ -119,7 +120,6 @@ def _start_blaming(ctx: Context, seat: Expr) -> Var | None:
         return None
     if "knock_out" not in ctx.spec.words_used:
         return None
-    ctx.out.after_decision = True
     step.blame = step.blame or ctx.out.variable(0, 1 << (MOST_BLAMED - 1))
     step.decider = step.decider or ctx.out.variable(0, ctx.players - 1)
     ctx.out.emit(Set(step.blame, ex.ZERO, ex.ZERO))

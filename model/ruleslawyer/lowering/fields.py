@@ -11,11 +11,10 @@ from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr, Var
 from ruleslawyer.ir.program import Set
 from ruleslawyer.lowering.context import Context
-from ruleslawyer.lowering.values import Scalar, Sort, Value, maybe, split
+from ruleslawyer.lowering.values import Scalar, Sort, Value, maybe, number, split
 
-
-class NoEarlierPosition(Exception):
-    """A claim reads the position before the step, and this step is the set-up."""
+NO_PAST = number(2)
+"""What an onlooker gives up with if it reads the position before the step, and the step is the set-up."""
 
 
 @dataclass(eq=False)
@@ -85,7 +84,8 @@ def read(ctx: Context, source: Field, seat: Expr, offset: Expr = ex.ZERO) -> Exp
 
 def _snapshot(ctx: Context, var: Var) -> list[Var]:
     if ctx.step.is_setup:
-        raise NoEarlierPosition
+        assert ctx.mode.bail
+        ctx.out.jump(ctx.mode.bail, NO_PAST)
     if var not in ctx.step.snapshot:
         ctx.step.snapshot[var] = [ctx.out.temp(var.low, var.high_at(at)) for at in range(var.size)]
     return ctx.step.snapshot[var]

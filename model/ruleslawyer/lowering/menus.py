@@ -48,16 +48,18 @@ def of_decision(
                 there,
                 tuple((rule.name, barred) for rule, barred in bars if barred.high),
                 None if pick is None else weights[pick],
-                _expressions(record),
+                tuple(expr for name in chosen for expr in _expressions(record.values[name])),
             )
         )
+    offered = {expr for option in listed for expr in option.shown}
     cards = tuple(
         (name, value.words(ctx))
         for name, value in decision.values.items()
-        if isinstance(value, Scalar) and isinstance(value.sort, KindClass)
+        if isinstance(value, Scalar) and isinstance(value.sort, KindClass) and value.expr in offered
     )
     seat = as_seat(ctx, decision.values["player"])
-    return Menu("decision" if alone else "joint", decision.cls.name, tuple(listed), seat, cards)
+    given = _expressions(decision)
+    return Menu("decision" if alone else "joint", decision.cls.name, tuple(listed), seat, cards, given)
 
 
 def set_apart(ctx: Context, menu: Menu | None, made: Record) -> Record:

@@ -13,7 +13,7 @@ from ruleslawyer.lowering.classes import KindClass, Record
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.emitter import Exit
 from ruleslawyer.lowering.expressions import SpecialForm, consumed
-from ruleslawyer.lowering.fields import Field, NoEarlierPosition, own_field, read, write
+from ruleslawyer.lowering.fields import NO_PAST, Field, own_field, read, write
 from ruleslawyer.lowering.holes import as_number, as_seat
 from ruleslawyer.lowering.library import IMPORTABLE, Builtin
 from ruleslawyer.lowering.merging import remake
@@ -87,6 +87,10 @@ class Memory(Declared):
     def call(self, ctx: Context, args: list[Value], named: dict[str, Value]) -> Value:
         if ctx.mode.ending is None or not ctx.mode.bail:
             raise SpecError("E207", f"{self.name}() belongs in a claim")
+        reader, memories = ctx.mode.within[0], ctx.spec.memories
+        if reader in memories and memories.index(reader) < memories.index(self) and not ctx.mode.earlier:
+            message = f"'{self.name}' is not brought up to date until after '{reader.name}'"
+            raise SpecError("E202", message, "Put it first in the file.")
         given = list(self.function.scope_for(args, named).names.values())
         return boolean(read(ctx, self.field(ctx), as_seat(ctx, given[0]) if given else ex.ZERO))
 
@@ -107,10 +111,16 @@ def look(
                 error.place = error.place or onlooker.place
                 raise
 
-    judged, value = split(ctx.out.block(attempt))
+    got_through, value = split(ctx.out.block(attempt))
+    no_past = ex.FALSE if value is NONE else ex.both(got_through, equal(ctx, value, NO_PAST))
     for affected in unjudged:
-        ctx.out.when(ex.negate(judged), partial(ctx.mark, Flag("unjudged", (affected.name,))))
-    return judged, value.truth(ctx)
+        # A claim about steps has nothing to say on the set-up, unless the game ends there.
+        missed = (
+            no_past if isinstance(affected, Claim) and affected.at_end and affected is onlooker else ex.FALSE
+        )
+        flag = Flag("unjudged", (affected.name,))
+        ctx.out.when(ex.either(ex.negate(got_through), missed), partial(ctx.mark, flag))
+    return ex.both(got_through, ex.negate(no_past)), value.truth(ctx)
 
 
 def _call(ctx: Context, onlooker: Declared, *args: Value) -> Value:
@@ -131,14 +141,7 @@ def judge(ctx: Context, claim: Claim) -> None:
             missed = ex.both(judged, ex.negate(holds))
             ctx.out.when(missed, partial(ctx.mark, Flag("broken", (claim.name,))))
 
-    _unless_it_needs_a_past(ctx, lambda: ctx.out.when(over if claim.at_end else ex.TRUE, lower))
-
-
-def _unless_it_needs_a_past(ctx: Context, lower: Callable[[], Value | None]) -> None:
-    try:
-        ctx.out.splice(ctx.out.arm(lower))
-    except NoEarlierPosition:
-        return
+    ctx.out.when(over if claim.at_end else ex.TRUE, lower)
 
 
 def after_step(ctx: Context) -> None:
@@ -146,12 +149,12 @@ def after_step(ctx: Context) -> None:
     claims = [claim for claim in ctx.purpose.claims if claim.kind != "ends_within"]
     for memory in ctx.spec.memories if claims else ():
         assert isinstance(memory, Memory)
-        _unless_it_needs_a_past(ctx, partial(_update, ctx, memory, claims))
+        _update(ctx, memory, claims)
     for claim in claims:
         judge(ctx, claim)
     for example in ctx.purpose.examples:
         if not example.takes:
-            _unless_it_needs_a_past(ctx, partial(_note_example, ctx, example))
+            _note_example(ctx, example)
     for measure in ctx.spec.measures if ctx.purpose.policy else ():
         if not measure.takes or measure.subject is ctx.spec.seat:
             ctx.out.when(split(ctx.mode.ending or NONE)[0], partial(_reward_at_end, ctx, measure))

@@ -193,8 +193,10 @@ def _look_ahead(ctx: Context, hearing: Hearing) -> None:
 def _invariant(ctx: Context, claim: Claim) -> list[Stmt]:
     """The claim on one position in which play goes on. Empty if the claim is about a step."""
     ctx.step = StepState(is_setup=True)
+    reads = ctx.earlier_reads
     with ctx.using(ending=NONE, any_order=True):
-        return ctx.out.arm(partial(judge, ctx, claim)).body
+        body = ctx.out.arm(partial(judge, ctx, claim)).body
+    return body if ctx.earlier_reads == reads else []
 
 
 def _facts(made: Field) -> list[Expr]:
