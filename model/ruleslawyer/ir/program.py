@@ -148,7 +148,8 @@ class Menu:
     name: str
     options: tuple[Option, ...]
     seat: Expr | None = None  # None for chance
-    cards: tuple[tuple[str, Words], ...] = ()  # the things that the chooser is handed
+    cards: tuple[tuple[str, Words], ...] = ()  # the given things that are also options, by name
+    given: tuple[Expr, ...] = ()  # the fields that are not chosen
     chosen: list[Var] = field(default_factory=list)  # where what was chosen is kept afterwards
 
 

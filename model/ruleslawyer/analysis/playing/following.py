@@ -65,7 +65,7 @@ def _misfit(stage: Stage, step: SavedStep, passage: Passage) -> Misfit | None:
     left = step.choices[len(passage.made) :]
     if passage.waiting and left:
         return _refusal(passage.waiting, left[0])
-    if step.then == UNFINISHED and not left:
+    if step.then == UNFINISHED and not left and not passage.hole:
         return None
     fired = tuple(stage.spec.rules[name].cite() for name in passage.fired)
     if prompt := passage.waiting:

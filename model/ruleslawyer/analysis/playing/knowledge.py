@@ -24,11 +24,12 @@ class Knowledge:
         self._tests: list[int] = []  # of the branches so far, where they were not public
         self._tests_before: dict[Stmt | Var | None, int] = {None: 0}
         self._chosen: dict[Var, bool] = {}  # whether it is a secret
+        self._luck: set[int] = set()
         self._hands: set[int] = set()
         self._counts: dict[int, tuple[Var, frozenset[int]]] = {}  # sums of cells of a face-down pile
 
-    def knows(self, clue: int) -> bool:
-        pending, seen = [clue], set(self._open)
+    def knows(self, clue: int, granted: set[int] | frozenset[int] = frozenset()) -> bool:
+        pending, seen = [clue], self._open | granted
         while pending:
             if (clue := pending.pop()) not in seen:
                 seen.add(clue)
@@ -147,10 +148,15 @@ class Knowledge:
         self._held[stmt.pick, 0] = PUBLIC if is_open else self._secret()
         if not menu:
             return
-        if menu.seat:
-            self._open.add(self.clue(menu.seat, cells))
+        if not menu.seat:
+            self._luck.add(self._held[stmt.pick, 0])
+            return
+        self._open.add(self.clue(menu.seat, cells))
         for var in menu.chosen:
             self._chosen[var] = not is_own and stage.is_stowed(self._step, var)
+        # A card drawn for a decision is the decider's to see. Someone else's card is not.
+        given = [self.clue(expr, cells) for expr in menu.given if is_own]
+        self._open.update([clue for clue in given if self.knows(clue, self._luck)])
         for option in menu.options if is_own else ():
             if value_of(option.there, cells):
                 self._open.update([self.clue(expr, cells) for expr in option.shown])

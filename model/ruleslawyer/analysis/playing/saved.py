@@ -93,6 +93,10 @@ def record_found(game: str, job: Job, play: Play) -> Saved:
     passages, position, turns = [], stage.program.start(), 0
     for picks in _real_picks(stage.job, play):
         passage = run_step(stage, position, turns, making(picks))
+        # A play that turned off to look at a printed rule leaves the rest of its step open.
+        while prompt := passage.waiting:
+            first = next(at for at, weight in enumerate(prompt.weights()) if weight)
+            passage = run_step(stage, position, turns, making((*passage.move.picks, first)))
         passages.append(passage)
         if passage.outcome is not Outcome.NEXT:
             break
