@@ -130,7 +130,7 @@ def _evidence(subject: Subject, plays: Plays, edition: Edition) -> list[Block]:
     claims: list[Text] = []
     for check in report.checks:
         engines = f" Shown by {listed([_ENGINES[one] for one in check.engines])}." if check.engines else ""
-        surprise = f" (Expected: {check.expected}.)" * (check.verdict != check.expected)
+        surprise = " (That was not expected.)" * (check.verdict not in (check.expected, "unknown"))
         words = f" {check.text or check.id}{surprise} {check.detail}{engines}"
         claims.append([verdict(check), words.rstrip(), *plays.see(check)])
     return [
