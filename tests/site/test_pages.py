@@ -50,9 +50,7 @@ def test_a_limited_search_proves_nothing(stones, dossier_of, form):
     files = as_html(dossier_of(stones, turns=1), form)
     for page in ("index|README", "faq", "plays", "matrix", "odds", "rules"):
         assert "covers every play of up to 1 turn," in words(files, page)
-        assert not re.search(
-            "proved|never fires|never needed|none can clash|none is left", words(files, page)
-        )
+        assert not re.search("proved|never fires|never needed|none is left", words(files, page))
     assert "Unknown. No gap or contradiction turned up" in words(files, "index|README")
     assert "verify stones.py --players 2 --turns 1" in words(files, "index|README")
     assert not [name for name in files if "odds-" in name]
@@ -65,6 +63,19 @@ def test_an_open_hole_leaves_the_rest_in_doubt(stones_spec, dossier_of):
     assert "There is none yet." in words(files, "faq")
     assert "never fires" not in words(files, "rules")
     assert "the figures are bounds" in words(files, "odds")
+
+
+LATE_CLASH = """
+    @rule("Losing")
+    def last_stone_loses():
+        return ending(winners=mover()) if heap.stones == 0 else None
+"""
+
+
+def test_a_clash_beyond_the_limit_is_not_denied(stones_spec, dossier_of):
+    path = write_game(stones_spec + LATE_CLASH, name="stones")
+    assert "1 can clash" in words(as_html(dossier_of(path), "html"), "matrix")
+    assert "none was seen to clash" in words(as_html(dossier_of(path, turns=1), "html"), "matrix")
 
 
 def test_a_large_game_says_what_is_left_out(stones, dossier_of, monkeypatch):

@@ -88,6 +88,8 @@ def _erratum(subject: Subject, plays: Plays, erratum: Citation) -> Entry:
         for hole in _holes(edition, erratum):
             holes.setdefault(hole.id, hole)
     situations = separated((_situation(plays, hole) for hole in holes.values()), Break())
+    needs = [one for edition in subject.editions for one in _rulings(edition, erratum.name) if one.play]
+    situations = situations or [f"Without it: {one.detail}" for one in needs[:1]]
     often = separated((f"{with_players(own)}: {words}." for words, own in answers.items()), Break())
     facts: list[tuple[str, Text]] = [("Situation", situations)] if situations else []
     facts += [("Ruling", [Strong(erratum.text)]), ("How often", often)]
@@ -96,15 +98,19 @@ def _erratum(subject: Subject, plays: Plays, erratum: Citation) -> Entry:
 
 def _how_often(subject: Subject, edition: Edition, erratum: Citation) -> str:
     holes = _holes(edition, erratum)
-    if not holes and any(use.rule == erratum and use.fires == "yes" for use in edition.verified.rules):
+    # An erratum that keeps play away from a hole settles none, so only the rulings show its need.
+    need = next((one for one in _rulings(edition, erratum.name) if one.matters == "yes"), None)
+    cases: list[Finding | Ruling | None] = [*holes, need]
+    lengths = [one.play.turns for one in cases if one and one.play]
+    if not lengths and any(use.rule == erratum and use.fires == "yes" for use in edition.verified.rules):
         return "it applies in some plays, but was not seen to settle a hole"
-    if not holes:
+    if not lengths:
         return (
             "never needed" if saw_everything(edition) else "unknown, since the search did not see every play"
         )
-    turns = min(hole.turns or 0 for hole in holes)
+    turns = min(lengths)
     first = f"from {subject.game.turn} {turns} on" if turns else "from the start"
-    frequency = next((one.frequency for one in _rulings(edition, erratum.name)), None)
+    frequency = need.frequency if need else None
     if frequency is None or figure(frequency) == "unknown":
         return f"it can come up {first}; how often was not worked out"
     if frequency.high == 0:
