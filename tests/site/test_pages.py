@@ -68,6 +68,7 @@ def test_an_open_hole_leaves_the_rest_in_doubt(stones_spec, dossier_of):
 LATE_CLASH = """
     @rule("Losing")
     def last_stone_loses():
+        """Whoever takes the last stone loses."""
         return ending(winners=mover()) if heap.stones == 0 else None
 """
 
