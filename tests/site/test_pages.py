@@ -65,12 +65,12 @@ def test_an_open_hole_leaves_the_rest_in_doubt(stones_spec, dossier_of):
     assert "the figures are bounds" in words(files, "odds")
 
 
-LATE_CLASH = """
+LATE_CLASH = '''
     @rule("Losing")
     def last_stone_loses():
         """Whoever takes the last stone loses."""
         return ending(winners=mover()) if heap.stones == 0 else None
-"""
+'''
 
 
 def test_a_clash_beyond_the_limit_is_not_denied(stones_spec, dossier_of):
