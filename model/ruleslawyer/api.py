@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from ruleslawyer.analysis import catalogue
 from ruleslawyer.analysis.conflicts import with_matrix
@@ -17,12 +17,15 @@ from ruleslawyer.lowering.loader import load
 from ruleslawyer.lowering.spec import Choices, Claim, plain_name
 from ruleslawyer.results import Game, Report
 
+if TYPE_CHECKING:
+    from ruleslawyer.analysis.audit import Audit
+
 GameName = str | os.PathLike[str]
 
 _MOST_STATES_FOR_ODDS = 5_000_000
 
 
-def list_games(on_error: Callable[[BadInput], None] | None = None) -> list[Game]:
+def list_games(on_error: Callable[[BadInput], object] | None = None) -> list[Game]:
     """The bundled games, and those in ./spec. With `on_error`, a broken spec goes there and is left out."""
     games = []
     for _, path in sorted(catalogue.known_games().items()):
@@ -84,12 +87,19 @@ def diff(
     policy: str = "random",
     **options: Unpack[Options],
 ) -> Difference:
-    """What an edit does to a game: from `old` to `new`, or from the git revision `against` to `old` as it is now."""
+    """What an edit does: from `old` to `new`, or from the git revision `against` to `old` as it is now."""
     if (new is None) == (against is None):
         raise BadInput("give either two specs, or one game and a git revision to compare against")
     after = catalogue.find(old if new is None else new)
     before = catalogue.find(old) if against is None else earlier_version(after, against)
     return difference(before, after, policy, options)
+
+
+def ci(*, accept: bool = False, **limits: Unpack[Options]) -> "Audit":
+    """Runs what ./proofs lists, and compares it with the lock, or with `accept` rewrites that."""
+    from ruleslawyer.analysis.audit import audit
+
+    return audit(verify, odds, accept=accept, **limits)
 
 
 def _chosen_claims(job: Job, only: Sequence[str]) -> list[Claim]:

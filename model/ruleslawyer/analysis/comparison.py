@@ -10,7 +10,7 @@ from ruleslawyer.analysis.job import Job
 from ruleslawyer.analysis.narration import move_from, spoken, table_rows, tell
 from ruleslawyer.budget import LimitReached
 from ruleslawyer.interpreter.machine import Path, paths, replay
-from ruleslawyer.ir.program import Flag, Outcome, Picks, Position, Program, Route, Symmetry
+from ruleslawyer.ir.program import Flag, Outcome, Picks, Position, Program, Route, Say, Symmetry, walk
 from ruleslawyer.lowering.context import Purpose
 from ruleslawyer.lowering.steps import Lowered, lower
 from ruleslawyer.results import Move, Play
@@ -47,17 +47,40 @@ def compare(one: Job, other: Job) -> Comparison:
         & {made.var.name for made in second.fields}
     ):
         return Comparison("yes", f"They differ in whether {' and '.join(sorted(changed))} can be seen.")
-    pick_by_pick = with_trails(programs, picks=True)
+    real = _lined_up(one, other, _REAL)
+    ordered = {
+        var.name.removesuffix(".order")
+        for side in real
+        for var in side.program.fields
+        if var.name.endswith(".order")
+    }
+    pick_by_pick = with_trails(programs, picks=True, ordered=ordered)
     if same_code(*pick_by_pick):
         return Comparison("no")
     found = _searched(one, other, with_trails(programs, picks=False))
+    if found.parts == "yes" and _may_be_renamed(one.lowered(_REAL), other.lowered(_REAL)):
+        return replace(
+            found,
+            parts="unknown",
+            detail="This play differs, unless the renamed fields were matched wrongly.",
+        )
     if found.parts != "no":
         return found
-    found = _searched(one, other, pick_by_pick)
-    if found.parts != "yes":
+    if (found := _searched(one, other, pick_by_pick)).parts != "yes":
         return found
-    reason = "Every position leads to the same results with the same chances, but by choices that are arranged differently."
+    reason = "Random play goes alike, but the choices, what is shown or the order of a pile differ."
     return Comparison("unknown", reason)
+
+
+def _may_be_renamed(one: Lowered, other: Lowered) -> bool:
+    """Whether the fields that only one side has could be matched in another way than they were."""
+    own, theirs = (
+        {made.name: made.var for made in side.fields if made.role != "internal"} for side in (one, other)
+    )
+    gone, new = [own[name] for name in own.keys() - theirs], [theirs[name] for name in theirs.keys() - own]
+    return bool(gone and new) and not (
+        len(gone) == len(new) == 1 and (gone[0].low, gone[0].size) == (new[0].low, new[0].size)
+    )
 
 
 def _lined_up(one: Job, other: Job, purpose: Purpose) -> tuple[Lowered, Lowered]:
@@ -79,32 +102,42 @@ def _lined_up(one: Job, other: Job, purpose: Purpose) -> tuple[Lowered, Lowered]
 
 def _alike(one: Lowered, other: Lowered) -> bool:
     """False if a thing of some Kind has moved to another place in its list."""
-    places = {
-        made.var.name: {label: at for at, label in (made.sort.labels() or {}).items()} for made in one.fields
-    }
-    return all(
-        places.get(made.var.name, {}).get(label, at) == at
-        for made in other.fields
-        for at, label in (made.sort.labels() or {}).items()
-    )
+    own, theirs = _codes(one), _codes(other)
+    return all(own[label] == theirs[label] for label in own.keys() & theirs.keys())
+
+
+def _codes(lowered: Lowered) -> dict[str, set[int]]:
+    said = (stmt for step in lowered.program.steps for stmt in walk(step.body) if isinstance(stmt, Say))
+    lists = [
+        *(made.sort.labels() for made in lowered.fields),
+        *(piece.labels for say in said for piece in say.words),
+    ]
+    codes: dict[str, set[int]] = {}
+    for at, label in (entry for labels in filter(None, lists) for entry in labels.items()):
+        codes.setdefault(label, set()).add(at)
+    return codes
 
 
 def _at_setup(one: Lowered, other: Lowered) -> Comparison:
     """For versions whose positions cannot be laid side by side: can they even start alike?"""
+    shared = {made.name.replace("_", " ") for made in one.fields} & {
+        made.name.replace("_", " ") for made in other.fields
+    }
+
+    def pieces(side: Lowered, position: Position) -> frozenset[tuple[str, ...]]:
+        rows = table_rows(side, position)
+        return frozenset(
+            (owner, name, *sorted(value.split(", "))) for owner, name, value in rows if name in shared
+        )
+
     starts = [
-        {
-            frozenset(
-                (owner, name, *sorted(value.split(", ")))
-                for owner, name, value in table_rows(side, path.position)
-            ): path.picks
-            for path in paths(side.program, side.program.start())
-        }
+        {pieces(side, path.position): path.picks for path in paths(side.program, side.program.start())}
         for side in (one, other)
     ]
     if starts[0].keys() == starts[1].keys():
         return Comparison(
             "unknown",
-            "Their positions cannot be compared, since their steps or their lists of things are arranged differently.",
+            "Their steps or their lists of things differ, so their positions cannot be compared.",
         )
     own, theirs = (
         next((picks for start, picks in side.items() if start not in rest), next(iter(side.values())))

@@ -15,6 +15,7 @@ from ruleslawyer.lowering.spec import Rule, Spec
 from ruleslawyer.results import Cell, Matrix, Report
 
 Pair = frozenset[str]
+_STOPPED = Flag("stopped")
 
 
 def with_matrix(job: Job, report: Report) -> Report:
@@ -23,15 +24,12 @@ def with_matrix(job: Job, report: Report) -> Report:
     program = job.lowered(replace(purpose, fold=True)).program
     meetings = _meetings(job.spec, program)
     flags = list(dict.fromkeys(flag for found in meetings.values() for flag in found))
+    flags.append(_STOPPED)
     invariants, ruled_out = _ask_z3(job, program, flags) if job.engine in ("auto", "z3") else ([], set())
     findings, candidates = Findings(job), set(flags) - ruled_out
 
     def wanted(flag: Flag) -> bool:
-        return (
-            flag in flags
-            or flag.kind == "stopped"
-            or (flag.kind == "settled" and flag.names[0] == "conflict")
-        )
+        return flag in flags or (flag.kind == "settled" and flag.names[0] == "conflict")
 
     with Survey(job, purpose, wanted) as survey:
         survey.run(
@@ -40,8 +38,7 @@ def with_matrix(job: Job, report: Report) -> Report:
         if wrongly := ruled_out & survey.reached.keys():
             raise EngineFault(f"Z3 rules out {min(wrongly)}, and the search finds a play that raises it")
         rules = [rule for rule in job.spec.rules.values() if rule.applies and rule.in_force]
-        pairs = [(a.name, b.name) for a, b in combinations(rules, 2)]
-        cells = tuple(_cell(pair, meetings.get(frozenset(pair), []), ruled_out, survey) for pair in pairs)
+        cells = tuple(_cell(a, b, meetings, ruled_out, survey) for a, b in combinations(rules, 2))
     why = f"the search stopped at {survey.limit}" if survey.limit else "they may meet behind an open hole"
     undecided = sum(cell.status == "unknown" for cell in cells)
     matrix = Matrix(tuple(rule.cite() for rule in rules), cells, tuple(invariants), *_graphs(rules, cells))
@@ -54,18 +51,11 @@ def with_matrix(job: Job, report: Report) -> Report:
 def _meetings(spec: Spec, program: Program) -> dict[Pair, list[Flag]]:
     """For each pair of rules, the flags that show them to meet. A pair that has none never can."""
     found: dict[Pair, list[Flag]] = {}
-    flags = program.flags()
-    for flag in flags:
+    for flag in program.flags():
         if flag.kind in ("conflict", "yields"):
             found.setdefault(frozenset(flag.names), []).append(flag)
         elif flag.kind == "settled" and flag.names[0] == "conflict" and spec.rules[flag.erratum].in_force:
             found.setdefault(frozenset(flag.names[1:]), []).append(flag)
-    for rule in spec.rules.values():
-        for erratum in rule.overridden_by:
-            if erratum.is_erratum and erratum.in_force and Flag("fired", (erratum.name,)) in flags:
-                found.setdefault(frozenset((rule.name, erratum.name)), []).append(
-                    Flag("fired", (erratum.name,))
-                )
     return found
 
 
@@ -83,22 +73,28 @@ def _ask_z3(job: Job, program: Program, flags: list[Flag]) -> tuple[list[str], s
     return [], set()
 
 
-def _cell(pair: tuple[str, str], flags: list[Flag], ruled_out: set[Flag], survey: Survey) -> Cell:
+def _cell(a: Rule, b: Rule, meetings: dict[Pair, list[Flag]], ruled_out: set[Flag], survey: Survey) -> Cell:
+    pair = a.name, b.name
+    flags = meetings.get(frozenset(pair), [])
     reached = sorted(
         (flag for flag in flags if flag in survey.reached), key=lambda flag: (survey.reached[flag], flag)
     )
-    is_whole = survey.complete and Flag("stopped") not in survey.reached
-    undecided = [flag for flag in flags if flag not in reached and flag not in ruled_out and not is_whole]
+    undecided = [
+        flag for flag in flags if flag not in reached and flag not in ruled_out and not survey.complete
+    ]
+    # Neither Z3 nor the search sees what comes after a hole that stops play.
+    may_stop = _STOPPED in survey.reached or not (survey.complete or _STOPPED in ruled_out)
+    is_hidden = may_stop and (a.subject is b.subject or bool(flags))
     if clashes := [flag for flag in reached if flag.kind == "conflict"]:
         story = survey.story(clashes[0])
         return Cell(pair, "clashes", survey.engine, (), story.play, story.question)
-    if reached and not any(flag.kind == "conflict" for flag in undecided):
+    if reached and not is_hidden and not any(flag.kind == "conflict" for flag in undecided):
         story, settlers = (
             survey.story(reached[0]),
             dict.fromkeys(flag.erratum or flag.names[-1] for flag in reached),
         )
         return Cell(pair, "settled", survey.engine, tuple(settlers), story.play, story.question)
-    if undecided:
+    if undecided or is_hidden:
         return Cell(pair, "unknown")
     return Cell(
         pair, "independent", "form" if not flags else "z3" if ruled_out.issuperset(flags) else survey.engine

@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 from dataclasses import dataclass, replace
+from math import isclose
 from pathlib import Path
 
 from ruleslawyer.analysis.catalogue import Files
@@ -65,8 +66,10 @@ def difference(old: Files, new: Files, policy: str, options: Options) -> Differe
     before = replace(_job(old, new, options | {"players": after.spec.players}), budget=after.budget)
     policy = checked_policy(before, checked_policy(after, policy))
     comparison = compare(before, after)
-    changes = edits(before.spec, after.spec, plays_the_same=comparison.parts == "no")
     first, second = _report(before, policy), _report(after, policy)
+    if comparison.parts == "unknown" and _odds_differ(first, second):
+        comparison = replace(comparison, parts="yes", detail=f"The odds differ. {comparison.detail}")
+    changes = edits(before.spec, after.spec, plays_the_same=comparison.parts == "no")
 
     def key(finding: Finding, renamed: dict[str, str]) -> tuple[str, ...]:
         return finding.kind, *sorted(
@@ -87,6 +90,14 @@ def difference(old: Files, new: Files, policy: str, options: Options) -> Differe
             (verdicts[c.id], c) for c in second.checks if verdicts.get(c.id, c).verdict != c.verdict
         ),
     )
+
+
+def _odds_differ(old: Report, new: Report) -> bool:
+    pairs = (
+        (old.measures[name].value, new.measures[name].value)
+        for name in old.measures.keys() & new.measures.keys()
+    )
+    return any(was is not None and now is not None and not isclose(was, now) for was, now in pairs)
 
 
 def _job(files: Files, other: Files, options: Options) -> Job:

@@ -47,7 +47,7 @@ class Findings:
         faults = [flag for flag in survey.reached if flag.kind in kinds]
         for flag in sorted(faults, key=lambda flag: (survey.reached[flag], flag)):
             if finding_id(flag) not in self.found:
-                self.add(_hole(survey, flag, flag) if flag.is_hole else _trap(survey, flag))
+                self.add(hole_finding(survey, flag, flag) if flag.is_hole else _trap(survey, flag))
 
     def add_after_search(self, survey: Survey) -> None:
         for flag in filter(lambda flag: flag.is_hole, survey.reached):
@@ -82,7 +82,7 @@ def settled_holes(survey: Survey) -> tuple[Finding, ...]:
     rules, found = survey.job.spec.rules, dict[Flag, Finding]()
     for flag in sorted(survey.reached, key=lambda flag: (survey.reached[flag], flag)):
         if flag.kind == "settled" and rules[flag.erratum].in_force and hole_of(flag) not in found:
-            settled = _hole(survey, hole_of(flag), flag)
+            settled = hole_finding(survey, hole_of(flag), flag)
             found[hole_of(flag)] = replace(
                 settled, settled_by=_settlers(survey, hole_of(flag), in_force=True)
             )
@@ -107,7 +107,7 @@ def _declared(spec: Spec) -> dict[str, Declared]:
     return {declared.name: declared for declared in everything}
 
 
-def _hole(survey: Survey, hole: Flag, raised: Flag) -> Finding:
+def hole_finding(survey: Survey, hole: Flag, raised: Flag) -> Finding:
     story, spec = survey.story(raised), survey.job.spec
     declared = _declared(spec)
     voices = {name: answer for name, answer in story.voices if name in declared}

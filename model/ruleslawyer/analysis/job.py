@@ -11,7 +11,6 @@ from ruleslawyer.budget import Budget
 from ruleslawyer.errors import BadInput
 from ruleslawyer.ir.program import Flag, Program, Symmetry
 from ruleslawyer.ir.search import Search
-from ruleslawyer.ir.traps import draws_decide_traps
 from ruleslawyer.lowering.context import Purpose
 from ruleslawyer.lowering.loader import load
 from ruleslawyer.lowering.spec import Choices, Spec, plain_name
@@ -96,9 +95,6 @@ class Job:
     def reducible(self, purpose: Purpose) -> Program:
         """The program for the explorer, with as much symmetry as the options allow."""
         program = self.lowered(replace(purpose, fold=True)).program
-        may_trap = program.blamed and not purpose.policy and "put_anywhere" in self.spec.methods_used
-        if may_trap and draws_decide_traps(program):
-            program = self.lowered(purpose).program
         return program if self.options.get("symmetry", True) else replace(program, symmetry=Symmetry.NONE)
 
     def search(

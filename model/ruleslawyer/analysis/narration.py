@@ -83,7 +83,8 @@ def sentence(told: Told) -> str:
         audience = [
             seat_name(seat) for seat, sees in enumerate(told.say.seen_by) if value_of(sees, told.cells)
         ]
-        words += f" (Seen only by {' and '.join(audience) or 'nobody'}.)"
+        if len(audience) < len(told.say.seen_by):
+            words += f" (Seen only by {' and '.join(audience) or 'nobody'}.)"
     return _NONE_OF.sub("", words) if told.say.role == "choice" else words
 
 

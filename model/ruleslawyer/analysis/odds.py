@@ -1,5 +1,6 @@
 """The measures under a fixed policy. A play that meets an open hole or a limit widens the bounds."""
 
+import ast
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from ruleslawyer.errors import BadInput, suggestion
 from ruleslawyer.interpreter.machine import paths
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.odds import Edge, Tally
-from ruleslawyer.ir.program import Finish, If, Measure, Outcome, Position, Program, Set, Stmt
+from ruleslawyer.ir.program import Finish, If, Measure, Outcome, Position, Program, Set, Stmt, Symmetry
 from ruleslawyer.lowering.context import Purpose
 from ruleslawyer.lowering.declarations import policy_name
 from ruleslawyer.results import Stats, Value
@@ -41,9 +42,12 @@ def work_out(job: Job, policy: str, *, fractions: bool = True) -> Odds:
     """Without `fractions`, they are worked out only where they are the quicker way."""
     purpose, turns = Purpose(policy=policy, strict=True), job.options.get("turns")
     if job.engine == "interpreter":
-        odds = _interpreted(job, _cut_after(job.lowered(purpose).program, turns))
+        odds = _interpreted(job, _cut_after(_with_unrewarded(job, job.lowered(purpose).program), turns))
     else:
-        odds = _pushed(job, _cut_after(job.reducible(purpose), turns), fractions)
+        odds = _pushed(job, _cut_after(_with_unrewarded(job, job.reducible(purpose)), turns), fractions)
+    is_loose = any(value.value is None and value.low == -inf for value in odds.values.values())
+    if is_loose and not (odds.undecided or odds.limit):
+        return replace(odds, limit="a loop in which a measure has no bound")
     if turns is not None and odds.undecided and not odds.limit:
         limit = f"the limit of {turns} on {job.spec.turn_word}s"
         return replace(odds, limit=limit, stats=replace(odds.stats, complete=False, turns_covered=turns))
@@ -66,14 +70,19 @@ def _nothing_known(program: Program) -> Tally:
     return Tally([0.0] * len(program.measures), 0.0, 1.0)
 
 
-def _pushed(job: Job, program: Program, fractions: bool) -> Odds:
+def _pushed(job: Job, program: Program, fractions: bool, *, seats_in_order: bool = False) -> Odds:
     from ruleslawyer.explore.pushing import Pusher
 
     tally, stats, limit = _nothing_known(program), Stats(), ""
     try:
-        pusher, tried_fractions = Pusher(program, job.budget), False
+        pusher, tried_fractions = Pusher(program, job.budget, in_stages=not seats_in_order), False
         with closing(pusher.layers()) as layers:
             for tally in layers:
+                if pusher.is_cut_short and not seats_in_order:
+                    layers.close()
+                    return _pushed(
+                        job, replace(program, symmetry=Symmetry.NONE), fractions, seats_in_order=True
+                    )
                 stats = Stats(pusher.states, pusher.transitions, symmetry=pusher.symmetry.name.lower())
                 is_small = (
                     pusher.widest < 20_000
@@ -87,11 +96,11 @@ def _pushed(job: Job, program: Program, fractions: bool) -> Odds:
                         exact = solve(
                             start, edges, len(program.measures), job.budget, _MOST_PATHS_FOR_FRACTIONS
                         )
-                        return _from_fractions(program, exact, stats)
+                        return _from_fractions(job, program, exact, stats)
         limit = "" if pusher.settled else "the limit on how often a loop is followed"
     except LimitReached as reached:
         limit = str(reached)
-    return _from_tally(program, tally, replace(stats, complete=not limit), limit)
+    return _from_tally(job, program, tally, replace(stats, complete=not limit), limit)
 
 
 def _interpreted(job: Job, program: Program) -> Odds:
@@ -99,8 +108,8 @@ def _interpreted(job: Job, program: Program) -> Odds:
         exact = solve(program.start(), partial(_edges, program), len(program.measures), job.budget, inf)
     except (LimitReached, TooCostly) as reached:
         limit = str(reached) or "the limit on the length of a fraction"
-        return _from_tally(program, _nothing_known(program), Stats(engine="interpreter"), limit)
-    return _from_fractions(program, exact, Stats(exact.states, exact.paths, engine="interpreter"))
+        return _from_tally(job, program, _nothing_known(program), Stats(engine="interpreter"), limit)
+    return _from_fractions(job, program, exact, Stats(exact.states, exact.paths, engine="interpreter"))
 
 
 def _edges(program: Program, position: Position) -> Iterator[Edge[Position]]:
@@ -112,13 +121,31 @@ def _edges(program: Program, position: Position) -> Iterator[Edge[Position]]:
         yield Edge(*path.chance.as_integer_ratio(), rewards, following, path.outcome is Outcome.STOP)
 
 
-def _unseen(measure: Measure, chance: float) -> tuple[float, float]:
-    """The least and most that plays with this chance in all could still add."""
+def _could_add(measure: Measure, chance: float, low: float, high: float) -> tuple[float, float]:
+    """The least and most that plays with this chance in all could add, if one reward is from low to high."""
     if not chance:
         return 0.0, 0.0
     if measure.once:
-        return chance * measure.low, chance * measure.high
-    return -inf if measure.low < 0 else 0.0, inf if measure.high > 0 else 0.0
+        return chance * low, chance * high
+    return -inf if low < 0 else 0.0, inf if high > 0 else 0.0
+
+
+def _unseen(job: Job, measure: Measure, chance: float) -> tuple[float, float]:
+    """Code behind a sure hole is never lowered, so here only the measure's own text bounds a reward."""
+    if measure.is_chance:
+        return _could_add(measure, chance, 0, measure.scale)
+    declared = next(one for one in job.spec.measures if one.name == measure.name.partition("[")[0])
+    returned = [node.value for node in ast.walk(declared.function.node) if isinstance(node, ast.Return)]
+    # A number that is written out has no sign.
+    is_plain = all(isinstance(node, ast.Constant | ast.Compare | None) for node in returned)
+    return _could_add(measure, chance, 0 if is_plain else -inf, inf)
+
+
+def _with_unrewarded(job: Job, program: Program) -> Program:
+    named = {measure.name.partition("[")[0] for measure in program.measures}
+    others = (one for one in job.spec.measures if one.name not in named)
+    zeros = (Measure(one.name, one.text, 1, 0, 0, once=False, is_chance=False) for one in others)
+    return replace(program, measures=(*program.measures, *zeros))
 
 
 def _value(measure: Measure, total: float, *more: tuple[float, float]) -> Value:
@@ -128,22 +155,27 @@ def _value(measure: Measure, total: float, *more: tuple[float, float]) -> Value:
     return Value(measure.text, low, high, is_chance=measure.is_chance)
 
 
-def _from_tally(program: Program, tally: Tally, stats: Stats, limit: str) -> Odds:
+def _from_tally(job: Job, program: Program, tally: Tally, stats: Stats, limit: str) -> Odds:
     values = {}
     for at, measure in enumerate(program.measures):
-        low, high = _unseen(measure, tally.running)
-        if tally.tails and not tally.stopped_tail and (measure.low == 0 or measure.high == 0):
-            low, high = max(low, -abs(tally.tails[at])), min(high, abs(tally.tails[at]))
-        values[measure.name] = _value(measure, tally.sums[at], _unseen(measure, tally.stopped), (low, high))
+        low, high = _unseen(job, measure, tally.running)
+        if tally.tails and not tally.stopped_tail:
+            low, high = _could_add(measure, tally.running, measure.low, measure.high)
+            if measure.low == 0 or measure.high == 0:
+                low, high = max(low, -abs(tally.tails[at])), min(high, abs(tally.tails[at]))
+        values[measure.name] = _value(
+            measure, tally.sums[at], _unseen(job, measure, tally.stopped), (low, high)
+        )
     return Odds(values, stats, tally.stopped, limit)
 
 
-def _from_fractions(program: Program, exact: Exact, stats: Stats) -> Odds:
+def _from_fractions(job: Job, program: Program, exact: Exact, stats: Stats) -> Odds:
     values, stopped = {}, exact.sums[-1]
     for at, measure in enumerate(program.measures):
         if stopped or at in exact.unbounded:
-            unseen = 1.0 if at in exact.unbounded else max(float(stopped), 5e-324)
-            values[measure.name] = _value(measure, float(exact.sums[at]), _unseen(measure, unseen))
+            at_holes = _unseen(job, measure, max(float(stopped), 5e-324) if stopped else 0.0)
+            for_ever = _could_add(measure, at in exact.unbounded, measure.low, measure.high)
+            values[measure.name] = _value(measure, float(exact.sums[at]), at_holes, for_ever)
         else:
             fraction = exact.sums[at] / measure.scale
             values[measure.name] = Value(

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ruleslawyer.analysis.comparison import compare
 from ruleslawyer.analysis.job import Job
+from ruleslawyer.analysis.needs import need_of
 from ruleslawyer.analysis.odds import Odds, work_out
 from ruleslawyer.analysis.survey import Survey
 from ruleslawyer.ir.program import Flag
@@ -18,9 +19,11 @@ def with_rulings(job: Job, report: Report, policy: str) -> Report:
     """Each erratum is weighed with all the others in force, whatever the options leave out."""
     job = job.varied(without=())
     errata = [rule for rule in job.spec.errata if rule.applies]
-    with Survey(job, Purpose(), lambda flag: flag.kind in ("settled", "stopped", "fired")) as survey:
-        survey.run(lambda: all(_settled_by(survey, rule) for rule in errata))
-        rulings = [_need_of(survey, rule) for rule in errata]
+    with Survey(
+        job, Purpose(), lambda flag: flag.is_hole or flag.kind in ("settled", "stopped", "fired")
+    ) as survey:
+        survey.run()
+    rulings = [_erratum(rule, survey) for rule in errata]
     usual = work_out(job, policy)
     rulings = [_with_frequency(job, one, usual, policy) if one.matters == "yes" else one for one in rulings]
     for setting in job.spec.settings.values():
@@ -46,23 +49,17 @@ def with_rulings(job: Job, report: Report, policy: str) -> Report:
     )
 
 
-def _settled_by(survey: Survey, erratum: Rule) -> list[Flag]:
-    flags = (flag for flag in survey.reached if flag.kind == "settled" and flag.erratum == erratum.name)
-    return sorted(flags, key=lambda flag: (survey.reached[flag], flag))
-
-
-def _need_of(survey: Survey, erratum: Rule) -> Ruling:
-    ruling = Ruling(erratum.name, "erratum", erratum.text, "unknown")
-    if flags := _settled_by(survey, erratum):
-        story = survey.story(flags[0])
-        return replace(ruling, matters="yes", detail=story.question, play=story.play)
-    if not survey.complete:
-        return replace(ruling, detail=f"No play that needs it was seen before {survey.limit}.")
-    if Flag("stopped") in survey.reached:
-        return replace(ruling, detail="No play that needs it was seen, but one may lie behind an open hole.")
+def _erratum(erratum: Rule, survey: Survey) -> Ruling:
+    need = need_of(erratum, survey, first_only=True)
+    ruling = Ruling(erratum.name, "erratum", erratum.text, need.is_needed, detail=need.doubt)
+    if need.holes:
+        return replace(ruling, detail=need.holes[0].title, play=need.holes[0].play)
+    if need.is_needed == "unknown":
+        return ruling
     applies = Flag("fired", (erratum.name,)) in survey.reached
-    detail = "It applies in some plays, but the printed rules have no hole there." if applies else ""
-    return replace(ruling, matters="no", detail=detail, weight=0.0)
+    return replace(
+        ruling, detail="It applies in some plays, but leaving it out opens no hole." * applies, weight=0.0
+    )
 
 
 def _with_frequency(job: Job, ruling: Ruling, usual: Odds, policy: str) -> Ruling:
@@ -92,7 +89,7 @@ def _reading(job: Job, setting: Setting, value: str, usual: Odds, policy: str) -
         found.play,
         found.other_move,
     )
-    measures = usual.values if found.parts == "no" else work_out(other, policy, fractions=False).values
+    measures = work_out(other, policy, fractions=False).values
     shifts = {
         name: new - old if abs(new - old) > _NOISE * abs(old) else 0.0
         for name in usual.values
@@ -103,4 +100,6 @@ def _reading(job: Job, setting: Setting, value: str, usual: Odds, policy: str) -
     chances = [name for name, measure in usual.values.items() if measure.is_chance]
     weighed = [name for name in chances if name.partition("[")[0] == "win"] or chances or list(usual.values)
     weight = max(abs(shifts[name]) for name in weighed) if weighed and shifts.keys() >= set(weighed) else None
+    if found.parts == "no" and any(shifts.values()):
+        ruling = replace(ruling, detail="It plays the same, but a measure or the policy reads it.")
     return replace(ruling, measures=measures, shifts=shifts, weight=weight)

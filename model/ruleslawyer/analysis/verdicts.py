@@ -6,6 +6,7 @@ from ruleslawyer.analysis.claims import Judge
 from ruleslawyer.analysis.examples import check_examples
 from ruleslawyer.analysis.findings import Findings, rule_uses, settled_holes
 from ruleslawyer.analysis.job import Job
+from ruleslawyer.analysis.needs import need_of, settles_something
 from ruleslawyer.analysis.survey import Survey
 from ruleslawyer.ir.program import Flag
 from ruleslawyer.ir.slicing import sliced
@@ -46,7 +47,21 @@ def searched(job: Job, command: str, claims: list[Claim]) -> Report:
             unknowns.append(outcome)
         else:
             findings.add(outcome)
-    notes = _errata_not_needed(survey)
+    # An erratum that settles no hole where it speaks may still keep play away from one.
+    quiet = [rule for rule in job.spec.errata if rule.applies and not settles_something(survey, rule)]
+    needs = {rule.name: need_of(rule, survey, first_only=False) for rule in quiet if rule.in_force}
+    known = {hole.id for hole in settled}
+    settled += tuple(
+        {hole.id: hole for need in needs.values() for hole in need.holes if hole.id not in known}.values()
+    )
+    idle = [name for name, need in needs.items() if need.is_needed == "no"]
+    if survey.complete and not any(flag.is_hole for flag in survey.reached):
+        idle += (rule.name for rule in quiet if not rule.in_force)
+    notes: tuple[str, ...] = ()
+    if idle:
+        notes += (
+            f"No play with {counted(job.spec.players, 'player')} needs the erratum {' or '.join(idle)}.",
+        )
     if command == "verify" and not job.files.claims:
         notes += (
             f"No claims were checked: there is no {plain_name(job.files.name)}_claims.py for this spec.",
@@ -60,16 +75,6 @@ def searched(job: Job, command: str, claims: list[Claim]) -> Report:
         checks=verdicts,
         notes=notes,
         unknowns=tuple(unknowns),
-    )
-
-
-def _errata_not_needed(survey: Survey) -> tuple[str, ...]:
-    spec, needed = survey.job.spec, {flag.erratum for flag in survey.reached}
-    idle = [rule.name for rule in spec.errata if rule.applies and rule.name not in needed]
-    if not idle or not survey.complete or Flag("stopped") in survey.reached:
-        return ()
-    return (
-        f"No play with {counted(spec.players, 'player')} comes to a hole that needs {' or '.join(idle)}.",
     )
 
 

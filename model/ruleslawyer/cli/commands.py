@@ -1,6 +1,7 @@
 """The commands, and the exit status that each outcome gets."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -120,7 +121,12 @@ def list_games(form: str) -> int:
     from ruleslawyer import api
     from ruleslawyer.reports import data, text
 
-    print((data.games_json if form == "json" else text.games_text)(api.list_games()), flush=True)
+    print(
+        (data.games_json if form == "json" else text.games_text)(
+            api.list_games(lambda error: _complain(f"Left out: {error}", 0))
+        ),
+        flush=True,
+    )
     return 0
 
 
@@ -183,6 +189,7 @@ def _complain(message: str, status: int) -> int:
 def main() -> NoReturn:
     # NumPy would start a thread for each core, for linear algebra that we never do.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # lowering makes many small objects and next to no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -1,6 +1,8 @@
 """Prepares two versions of a game so that their steps can be compared word for word."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from itertools import count, takewhile
 
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr, Var
@@ -22,6 +24,7 @@ from ruleslawyer.ir.program import (
     walk,
 )
 
+_TRAIL_WORDS = 3
 TOO_MANY_CHOICES = Flag("surprise", ("too many choices",))
 
 
@@ -96,29 +99,55 @@ def _ending_in_a_step(program: Program, won: Var, paid: Var, how: Var) -> Progra
     return replace(program, fields=(*program.fields, won, paid, how), steps=tuple(steps), blamed=())
 
 
-def with_trails(programs: list[Program], *, picks: bool) -> list[Program]:
-    """Adds a last field that spells out a path: who chose or was shown something, and with `picks`, what."""
-    statements = (stmt for program in programs for step in program.steps for stmt in walk(step.body))
-    options = max([0, *(len(stmt.weights) for stmt in statements if isinstance(stmt, Choose) and picks)])
-    players = programs[0].players
-    by_chance, at_once, shown = (ex.const(players + at) for at in (1, 2, 3))
-    base = players + 4 + options
-    trail = Var("trail", 0, 2**62 - 1, stored=True)
+def with_trails(programs: list[Program], *, picks: bool, ordered: Collection[str] = ()) -> list[Program]:
+    """Adds a last field that spells out a path: who chose, and who was shown something.
+
+    With `picks` it also says what was picked and shown, and which cards came to and left the `ordered`
+    piles, since a folded pile has forgotten its order.
+    """
+    statements = [stmt for program in programs for step in program.steps for stmt in walk(step.body)]
+    sizes = [len(stmt.weights) for stmt in statements if isinstance(stmt, Choose)]
+    sizes += (var.size for program in programs for var in program.fields if var.name in ordered)
+    players, values = programs[0].players, max([16, *sizes]) * picks
+    by_chance, at_once, shown, piled = (ex.const(players + at) for at in (1, 2, 3, 4))
+    base = players + 5 + values
+    trail = Var("trail", 0, 2**62 - 1, _TRAIL_WORDS if picks else 1, stored=True)
+    cells = [ex.load(trail, ex.const(at)) for at in range(trail.size)]
 
     def noted(digit: Expr) -> Stmt:
-        longer = Set(trail, ex.ZERO, ex.add(ex.mul(ex.load(trail), ex.const(base)), digit))
-        return If(ex.lt(ex.load(trail), ex.const(trail.high // base)), [longer], [Mark(TOO_MANY_CHOICES)])
+        longer = Set(trail, ex.ZERO, ex.add(ex.mul(cells[0], ex.const(base)), digit))
+        moved: list[Stmt] = [Set(trail, ex.const(at), cells[at - 1]) for at in reversed(range(1, trail.size))]
+        next_word = [If(ex.nonzero(cells[-1]), [Mark(TOO_MANY_CHOICES)]), *moved, Set(trail, ex.ZERO, digit)]
+        return If(ex.lt(cells[0], ex.const(trail.high // base)), [longer], next_word)
+
+    def spelt(number: Expr) -> list[Stmt]:
+        """The digits of a number, after a sign if it is below zero."""
+        size = ex.greatest(number, ex.sub(ex.ZERO, number))
+        places = takewhile(lambda place: place == 1 or place <= size.high, (values**at for at in count()))
+        digits: list[Stmt] = [If(ex.lt(number, ex.ZERO), [noted(shown)])]
+        for place in places:
+            digit = ex.add(ex.mod(ex.div(size, ex.const(place)), ex.const(values)), ex.const(players + 5))
+            digits.append(noted(digit) if place == 1 else If(ex.le(ex.const(place), size), [noted(digit)]))
+        return digits
 
     def change(stmt: Stmt) -> list[Stmt]:
         match stmt:
             case Choose() if picks:
                 kind = [noted(by_chance)] if stmt.picker is Picker.CHANCE else []
-                return [stmt, *kind, noted(ex.add(ex.load(stmt.pick), ex.const(players + 4)))]
+                return [stmt, *kind, *spelt(ex.load(stmt.pick))]
+            case Set() if picks and stmt.var.name in ordered:
+                which = ex.const(sorted(ordered).index(stmt.var.name))
+                return [noted(piled), *(spelt(which) if len(ordered) > 1 else ()), *spelt(stmt.index), stmt]
             case Say(role="choice", seat=Expr() as seat):
                 return [noted(ex.add(seat, ex.ONE))]
             case Say(seen_by=tuple(audience)):
                 seats = (If(sees, [noted(ex.const(seat + 1))]) for seat, sees in enumerate(audience))
-                return [noted(shown), *seats]
+                told = (
+                    If(piece.when, [noted(shown), *spelt(piece.content)])
+                    for piece in stmt.words
+                    if picks and isinstance(piece.content, Expr)
+                )
+                return [noted(shown), *seats, *told]
             case Each(joint=True):
                 return [noted(at_once), stmt]
         return [stmt]
@@ -134,8 +163,10 @@ def with_trails(programs: list[Program], *, picks: bool) -> list[Program]:
 
 
 def forgetting_trails(program: Program) -> Program:
+    cleared = [Set(program.fields[-1], ex.const(at), ex.ZERO) for at in range(program.fields[-1].size)]
+
     def change(stmt: Stmt) -> list[Stmt]:
-        return [Set(program.fields[-1], ex.ZERO, ex.ZERO), stmt] if isinstance(stmt, Finish) else [stmt]
+        return [*cleared, stmt] if isinstance(stmt, Finish) else [stmt]
 
     return replace(
         program, steps=tuple(replace(step, body=rewritten(step.body, change)) for step in program.steps)

@@ -6,6 +6,7 @@ ENDS = 2  # paths from this state that ended or stopped
 DROPS = 3
 BLAME = 4  # the blame of the lines from the first decision so far, or below 0 once one escapes
 PATHS = 5  # counted by the kernels
+MARKED = 6  # set by a weighing step that raises any flag
 SLOTS = 8  # from here on: for each flag the last state that raised it, or the sum of each measure
 
 FREE, TURNS = 1, 2

@@ -67,7 +67,8 @@ def optimise(module: Any, effort: int) -> None:
     builder = llvm.create_pass_builder(machine, tuning)
     passes = builder.getModulePassManager()
     if not effort:
-        passes.add_sroa_pass()  # with every local in memory, the code would be slower to make as well as to run
+        # With every local in memory, the code would be slower to make as well as to run.
+        passes.add_sroa_pass()
     passes.run(module, builder)
 
 

@@ -14,22 +14,25 @@ from ruleslawyer.explore.symmetry import Reduction
 from ruleslawyer.explore.table import Table
 from ruleslawyer.explore.variants import Tracing, Weighing
 from ruleslawyer.ir.odds import Edge, Tally
-from ruleslawyer.ir.program import Outcome, Program
+from ruleslawyer.ir.program import Flag, Outcome, Program
 
 _NEGLIGIBLE = 1e-13
 _MOST_LAYERS_OF_A_LOOP = 200_000
 
 
 class Pusher:
-    def __init__(self, program: Program, budget: Budget) -> None:
+    def __init__(self, program: Program, budget: Budget, *, in_stages: bool = True) -> None:
         self._budget = budget
-        self._cut = reduced(program, lambda _: False, in_stages=True)
+        self._cut = reduced(program, Flag("cut_short").__eq__, in_stages=in_stages)
         self._reduction = Reduction.of(self._cut)
         self._step = NativeStep(Weighing(self._cut, self._reduction), budget)
         self.start = self._step.layout.pack(self._cut.program, self._cut.program.start())
         self.symmetry = self._reduction.symmetry
         self.states = self.transitions = self.widest = 0
         self.loops = self.settled = False
+        self.is_cut_short = (
+            False  # play stopped in a loop over seats, so their order decides the rewards so far
+        )
 
     def layers(self) -> Generator[Tally, None, None]:
         """What is known after each layer. Can raise LimitReached."""
@@ -53,6 +56,7 @@ class Pusher:
                 states, raw = table.drain()
                 chances = raw.view(np.float64)
                 self.states, self.transitions = self.states + len(states), table.paths
+                self.is_cut_short = bool(table.contexts[:, context.MARKED].any())
                 self.widest = max(self.widest, len(states))
                 # A chance can round to 0 and yet be there, so only an empty layer is the end.
                 running = max(float(chances.sum()), 5e-324) if len(states) else 0.0

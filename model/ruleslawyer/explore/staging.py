@@ -8,7 +8,6 @@ are reached through four steps of nine.
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import zip_longest
 
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.effects import commute, effects, order_free
@@ -49,7 +48,9 @@ def _splits(body: list[Stmt]) -> Iterator[tuple[list[Stmt], list[list[Stmt]], li
     before, parts, passed = body[:start], list[list[Stmt]](), list[Stmt]()
     for at, stmt in enumerate(body[start:], start):
         if isinstance(stmt, Each) and stmt.by_seat:
-            parts = [part + more for part, more in zip_longest(parts, stmt.bodies, fillvalue=[])]
+            parts = (
+                [part + more for part, more in zip(parts, stmt.bodies, strict=True)] if parts else stmt.bodies
+            )
             own = effects([stmt])
             if not order_free(parts) or not commute(own, effects(passed)) or (passed and own.finishes):
                 return

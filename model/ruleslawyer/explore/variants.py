@@ -66,6 +66,9 @@ class Weighing(Compiler):
         gain = code.op("fmul", self._chance(frame), code.value(f"sitofp i64 {amount} to double"), "double")
         code.store(total, code.op("fadd", code.load(total, "double"), gain, "double"), "double")
 
+    def on_mark(self, frame: Frame, flag: Flag) -> None:
+        frame.code.store(frame.code.at("%context", context.MARKED), 1)
+
     def on_reward(self, frame: Frame, reward: Reward) -> None:
         self._add(frame, reward.measure, frame.number(reward.amount))
 

@@ -79,4 +79,5 @@ def candidates_for(ctx: Context, event: Record) -> list[Candidate]:
         for other in above:
             ctx.note_yielding(one.rule, other.rule, ex.both(one.holds, read[other.rule]))
         one.holds = ctx.out.pin(ex.both(one.holds, ex.negate(beaten)))
+    ctx.note_both_yielding(read)
     return found

@@ -6,10 +6,11 @@ import ast
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ruleslawyer.errors import Place, SpecError
-from ruleslawyer.ir.expr import Expr, Var
+from ruleslawyer.ir.expr import Expr, Var, all_of
 from ruleslawyer.ir.program import Flag, Mark, Measure, Say, Symmetry
 from ruleslawyer.language.source import Source
 from ruleslawyer.lowering.emitter import Emitter, Exit
@@ -23,6 +24,10 @@ if TYPE_CHECKING:
     from ruleslawyer.lowering.state import Row, SeatClass
 
 _MOST_WORK = 1_000_000
+
+
+class NeedsOrder(Exception):
+    """The pile turns out to have known places, so lowering must start again with that in mind."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,7 @@ class StepState:
     snapshot: dict[Var, list[Var]] = field(default_factory=dict)
     blame: Var | None = None  # which rule has put the first decider out
     decider: Var | None = None
+    has_decided: Var | None = None
 
 
 class Context:
@@ -174,9 +180,18 @@ class Context:
         if not self.mode.probe and not self.mode.bail:
             self.out.emit(Mark(flag))
 
-    def note_yielding(self, rule: Rule, to: Rule, where: Expr) -> None:
-        if self.purpose.precedence and not to.is_erratum and rule.in_force:
-            self.out.when(where, lambda: self.mark(Flag("yields", (rule.name, to.name))))
+    def note_yielding(self, rule: Rule, to: Rule, where: Expr, by: Rule | None = None) -> None:
+        """Both rules apply here, and the first gives way to the second, or both do to a third."""
+        if self.purpose.precedence and rule.in_force and to.in_force:
+            self.out.when(
+                where, lambda: self.mark(Flag("yields", (rule.name, to.name), by.name if by else ""))
+            )
+
+    def note_both_yielding(self, applying: dict[Rule, Expr]) -> None:
+        for a, b in combinations(applying if self.purpose.precedence else (), 2):
+            for third in applying:
+                if third in a.overridden_by & b.overridden_by and third.in_force:
+                    self.note_yielding(a, b, all_of(applying[rule] for rule in (a, b, third)), third)
 
     def note_firing(self, rule: Rule, fires: Expr, words_compared_before: int) -> None:
         """Raises the rule's flag where it fires, and notes whether a setting has switched it off."""

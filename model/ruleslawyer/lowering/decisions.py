@@ -1,9 +1,11 @@
 """Choices made by players, alone or together, and by dice."""
 
+from dataclasses import replace
+
 from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
-from ruleslawyer.ir.expr import Expr, Var
-from ruleslawyer.ir.program import MOST_BLAMED, Finish, Outcome, Picker, Say, Set
+from ruleslawyer.ir.expr import Expr
+from ruleslawyer.ir.program import MOST_BLAMED, Choose, Finish, If, Outcome, Picker, Say, Set, Stmt
 from ruleslawyer.lowering import holes, menus
 from ruleslawyer.lowering.ballots import Ballot, options_of
 from ruleslawyer.lowering.classes import Record, as_record, built_in
@@ -104,8 +106,10 @@ def _decide(ctx: Context, decision: Record, *, alone: bool) -> Record:
         weights = weigh(ctx, decision, Seq(possible.entries, options.order), seat)
     if menu := menus.of_decision(ctx, decision, options, ballot, legal, weights, alone=alone):
         weights = [there for there, _ in possible.entries]
-    pick = ctx.out.choose(weights, Picker.PLAYER, _start_blaming(ctx, seat) if alone else None, menu)
-    ctx.out.after_decision = True
+    choice = ctx.out.choice(weights, Picker.PLAYER, menu)
+    ctx.out.code += _watching_for_a_trap(ctx, choice, seat if alone else None)
+    ctx.out.after_decision = ctx.out.surely_decided = True
+    pick = ex.load(choice.pick)
     made = ctx.read("a decision", lambda: pick_from(pick, [value for _, value in possible.entries]))
     assert isinstance(made, Record)
     made = menus.set_apart(ctx, menu, made)
@@ -113,15 +117,20 @@ def _decide(ctx: Context, decision: Record, *, alone: bool) -> Record:
     return made
 
 
-def _start_blaming(ctx: Context, seat: Expr) -> Var | None:
-    """A trap is judged from the first decision on a path through the step."""
-    step, mode = ctx.step, ctx.mode
-    if ctx.out.after_decision or step.is_setup or mode.probe or mode.among_seats:
-        return None
-    if "knock_out" not in ctx.spec.words_used:
-        return None
-    step.blame = step.blame or ctx.out.variable(0, 1 << (MOST_BLAMED - 1))
-    step.decider = step.decider or ctx.out.variable(0, ctx.players - 1)
-    ctx.out.emit(Set(step.blame, ex.ZERO, ex.ZERO))
-    ctx.out.emit(Set(step.decider, ex.ZERO, seat))
-    return step.blame
+def _watching_for_a_trap(ctx: Context, choice: Choose, seat: Expr | None) -> list[Stmt]:
+    """A trap is judged from the first decision on a path through the step, unless that is a joint one."""
+    step, out = ctx.step, ctx.out
+    if out.surely_decided or step.is_setup or ctx.mode.probe or "knock_out" not in ctx.spec.words_used:
+        return [choice]
+    step.has_decided = step.has_decided or out.variable(0, 1)
+    decided = Set(step.has_decided, ex.ZERO, ex.ONE)
+    if seat is None:
+        return [decided, choice]
+    step.blame = step.blame or out.variable(0, 1 << (MOST_BLAMED - 1))
+    step.decider = step.decider or out.variable(0, ctx.players - 1)
+    blaming: list[Stmt] = [
+        Set(step.blame, ex.ZERO, ex.ZERO),
+        Set(step.decider, ex.ZERO, seat),
+        replace(choice, blame=step.blame),
+    ]
+    return [If(ex.load(step.has_decided), [choice], [decided, *blaming])]

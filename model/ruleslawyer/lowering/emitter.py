@@ -30,12 +30,14 @@ class Exit:
         self.label = Label()
         self.arrivals: list[Arm] = []
         self.after_decision = False
+        self.skips_decision = False
 
 
 class Emitter:
     def __init__(self) -> None:
         self.code: list[Stmt] = []
         self.after_decision = False  # whether some path to here has passed the step's first decision
+        self.surely_decided = False  # whether every path has; in doubt, False
         self._nodes = self._temps = 0
 
     def emit(self, stmt: Stmt) -> None:
@@ -76,13 +78,15 @@ class Emitter:
         """Names a large expression, since one that is used twice would otherwise be worked out twice."""
         return self.pin(value) if value.size > _LARGEST_UNNAMED else value
 
-    def choose(
-        self, weights: list[Expr], picker: Picker, blame: Var | None = None, menu: Menu | None = None
-    ) -> Expr:
+    def choose(self, weights: list[Expr], picker: Picker, menu: Menu | None = None) -> Expr:
+        choice = self.choice(weights, picker, menu)
+        self.emit(choice)
+        return ex.load(choice.pick)
+
+    def choice(self, weights: list[Expr], picker: Picker, menu: Menu | None = None) -> Choose:
+        """A choice that is yet to be emitted."""
         self.charge(len(weights))
-        pick = self.temp(0, len(weights) - 1)
-        self.emit(Choose(pick, tuple(weights), picker, blame, menu))
-        return ex.load(pick)
+        return Choose(self.temp(0, len(weights) - 1), tuple(weights), picker, None, menu)
 
     def slot(self) -> list[Stmt]:
         """A place here for statements that are known only later."""
@@ -97,13 +101,14 @@ class Emitter:
     def arm(self, lower: Callable[[], Value | None]) -> Arm:
         """Lowers into a list of its own."""
         outer, self.code, after_decision = self.code, [], self.after_decision
+        surely_decided = self.surely_decided
         try:
             return Arm(self.code, lower() or NONE)
         except Unreachable:
             self.after_decision = after_decision
             return Arm(self.code, None)
         finally:
-            self.code = outer
+            self.code, self.surely_decided = outer, surely_decided
 
     def splice(self, arm: Arm) -> Value:
         self.code += arm.body
@@ -144,7 +149,14 @@ class Emitter:
     def block(self, lower: Callable[[Exit], Value | None]) -> Value:
         """Lowers code that may jump to its own end."""
         end = Exit()
-        body, value = self.arm(lambda: lower(end))
+
+        def to_the_end() -> Value | None:
+            value = lower(end)
+            end.skips_decision |= not self.surely_decided
+            return value
+
+        body, value = self.arm(to_the_end)
+        self.surely_decided = not end.skips_decision
         self.after_decision |= end.after_decision
         if value:
             end.arrivals.append(Arm(body, value))
@@ -160,6 +172,7 @@ class Emitter:
     def jump(self, end: Exit, value: Value = NONE) -> NoReturn:
         end.arrivals.append(Arm(self.slot(), value))
         end.after_decision |= self.after_decision
+        end.skips_decision |= not self.surely_decided
         self.emit(Leave(end.label))
         raise Unreachable
 

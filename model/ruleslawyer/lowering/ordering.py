@@ -11,7 +11,7 @@ from ruleslawyer.ir.effects import Effects, commute, effects
 from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Block, Flag, If, Label, Leave, Stmt, walk
 from ruleslawyer.lowering import holes
-from ruleslawyer.lowering.context import Context
+from ruleslawyer.lowering.context import Context, NeedsOrder
 from ruleslawyer.lowering.emitter import Exit
 from ruleslawyer.lowering.holes import Hole, sentence
 from ruleslawyer.lowering.spec import Rule
@@ -67,6 +67,11 @@ def run_in_every_order(ctx: Context, reactions: list[Reaction], orderings: list[
     for first, later in combinations(ordered, 2):
         if first.stated_order(later) and first.interacts(later):
             ctx.note_yielding(later.rule, first.rule, ex.both(first.holds, later.holds))
+        elif ctx.folded_piles and not first.excludes(later) and not first.stated_order(later):
+            # A folded pile has forgotten its order, which may be all that the two disagree about.
+            piles = ({var.name for var, _ in one.effects.changed()} for one in (first, later))
+            if shared := ctx.folded_piles.intersection(*piles):
+                raise NeedsOrder(min(shared))
     unstated = [(a, b) for a, b in combinations(ordered, 2) if not a.stated_order(b) and a.interacts(b)]
     if not unstated:
         ctx.out.code += _in_sequence(ordered)

@@ -7,7 +7,7 @@ from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Picker, Say, Words
 from ruleslawyer.lowering import menus
 from ruleslawyer.lowering.classes import Record, built_in
-from ruleslawyer.lowering.context import Context
+from ruleslawyer.lowering.context import Context, NeedsOrder
 from ruleslawyer.lowering.decisions import before_deciding
 from ruleslawyer.lowering.events import run_into
 from ruleslawyer.lowering.fields import Field, new_field, read, write
@@ -19,10 +19,6 @@ from ruleslawyer.lowering.wording import describing
 
 EMPTY_PILE = built_in("EmptyPile", "Event", "pile")
 _UNKNOWN = ex.const(-1)
-
-
-class NeedsOrder(Exception):
-    """The pile turns out to have known places, so lowering must start again with that in mind."""
 
 
 def ordered_part(ctx: Context, pile: Field) -> Field:

@@ -59,7 +59,7 @@ class Hearing:
         )
 
     def consult(self, rules: list[Rule]) -> None:
-        ctx = self.ctx
+        ctx, applies = self.ctx, dict[Rule, Expr]()
         for rule in sorted(rules, key=lambda rule: len(rule.overridden_by)):
             # A printed rule is heard even when an erratum overrides it: that shows the hole as printed.
             above = (other for other in rule.overridden_by if rule.is_erratum or not other.is_erratum)
@@ -73,9 +73,11 @@ class Hearing:
             self.spoke[rule] = ctx.out.tame(ex.both(heard, speaks))
             # A rule that gives way to another is still not dead.
             unheard = ctx.out.when(ex.negate(heard), partial(self.would_speak, rule)) or NONE
-            ctx.note_firing(rule, ex.ite(heard, speaks, unheard.truth(ctx)), compared)
-            for other in sorted(rule.overridden_by & self.spoke.keys(), key=_name):
-                ctx.note_yielding(rule, other, ex.both(self.spoke[other], unheard.truth(ctx)))
+            applies[rule] = ex.ite(heard, speaks, unheard.truth(ctx))
+            ctx.note_firing(rule, applies[rule], compared)
+            for other in sorted(rule.overridden_by & applies.keys(), key=_name):
+                ctx.note_yielding(rule, other, ex.both(applies[other], applies[rule]))
+        ctx.note_both_yielding(applies)
 
     def would_speak(self, rule: Rule) -> Value:
         """Asks a rule off the record: a hole that it runs into is not reported."""

@@ -35,13 +35,14 @@ def shields_for(ctx: Context, event: Record, candidates: list[Candidate]) -> lis
         shield = Shield(rule, [covers for _, covers in verdicts[rule]])
         for other in (other for other in rules if other in rule.overridden_by):
             lifted = [ex.both(speaks, ex.negate(covers)) for speaks, covers in verdicts[other]]
+            ctx.note_yielding(rule, other, ex.any_of(map(ex.both, shield.covers, lifted)))
             if other.is_erratum:
                 shield.lifts.append((other, lifted))
             else:
-                ctx.note_yielding(rule, other, ex.any_of(map(ex.both, shield.covers, lifted)))
                 shield.covers = _except(shield.covers, lifted)
         for one in candidates:
             if one.rule.is_erratum and one.rule in rule.overridden_by:
+                ctx.note_yielding(rule, one.rule, ex.both(one.holds, ex.any_of(shield.covers)))
                 shield.lifts.append((one.rule, [one.holds] * ctx.players))
         shields.append(shield)
     return shields

@@ -9,14 +9,13 @@ from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Finish, Outcome, Picker, Piece, Program, Say, Set, Step, Stmt
 from ruleslawyer.lowering.activities import perform
 from ruleslawyer.lowering.blueprints import check_state_size, lay_out
-from ruleslawyer.lowering.context import Context, Purpose, StepState
+from ruleslawyer.lowering.context import Context, NeedsOrder, Purpose, StepState
 from ruleslawyer.lowering.endings import as_ending, result_of
 from ruleslawyer.lowering.fields import Field
 from ruleslawyer.lowering.holes import sentence
 from ruleslawyer.lowering.influence import sways_blame
 from ruleslawyer.lowering.library import builtin
 from ruleslawyer.lowering.onlookers import after_step, judge
-from ruleslawyer.lowering.piles import NeedsOrder
 from ruleslawyer.lowering.questions import Hearing
 from ruleslawyer.lowering.spec import Claim, Declared, Phase, Rule, Spec
 from ruleslawyer.lowering.statements import must_give_nothing
@@ -95,7 +94,7 @@ def _step_body(ctx: Context, phase: Phase | None) -> list[Stmt]:
     phases = ctx.spec.phases
     following = (phases.index(phase) + 1) % len(phases) + 1 if phase else 1
     next_step = ctx.out.variable(1, len(phases))
-    ctx.out.after_decision = False
+    ctx.out.after_decision = ctx.out.surely_decided = False
     state = ctx.step = StepState(is_setup=not phase, next_step=next_step, successors={following})
 
     def body() -> None:

@@ -69,7 +69,7 @@ def _template(words: str) -> ast.expr:
 def show(ctx: Context, what: Value, /, to: Value | None = None) -> None:
     ctx.must_be_able_to("show anything")
     # Naming the audience is what lifts the mask from a hidden value in a play.
-    seen_by = (ex.TRUE,) * ctx.players if ctx.purpose.playing else None
+    seen_by = (ex.TRUE,) * ctx.players
     if to and (seat := ctx.spec.seat):
         audience = to if isinstance(to.contents(ctx), Seq) else seq([to])
         seen_by = tuple(contains(ctx, audience, Scalar(ex.const(at), seat)) for at in range(ctx.players))

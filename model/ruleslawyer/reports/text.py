@@ -60,14 +60,24 @@ def _summary(report: Report) -> list[str]:
     if report.command in ("conflicts", "rulings"):
         answer = matrix_summary(report.matrix) if report.matrix else rulings_summary(report)
         return [*wrapped(f"{name}: {answer}."), *doubts]
-    open_holes = {finding.id for finding in report.findings if finding.kind in ("gap", "conflict")}
-    holes = open_holes | {finding.id for finding in report.settled}
+    # A conflict that an erratum is party to is not in the printed rules.
+    errata_names = {rule.name for rule in report.game.errata}
+    open_holes, settled = (
+        {
+            one.id
+            for one in found
+            if one.kind == "gap"
+            or (one.kind == "conflict" and errata_names.isdisjoint(rule.name for rule in one.rules))
+        }
+        for found in (report.findings, report.settled)
+    )
+    holes = open_holes | settled
     errata = counted(
         len({rule.name for hole in report.settled for rule in hole.settled_by}), "erratum", "errata"
     )
     printed = counted(len(holes), "hole") if holes else "no holes"
     printed += "" if report.stats.complete else " so far"
-    if report.settled:
+    if settled:
         printed += (
             f", {len(holes - open_holes)} settled by {errata}" if open_holes else f", settled by {errata}"
         )

@@ -37,10 +37,14 @@ def _never(formulas: Formulas, claim: str, flags: set[Flag], budget: Budget, doi
         return formulas.any_of([raised for flag, raised in link.flags.items() if flag in flags])
 
     base, step = Chain(formulas, budget, doing), Chain(formulas, budget, doing, from_setup=False)
-    step.given += map(z3.Not, formulas.raised(formulas.program.invariants[claim], step.start))
+    invariant = formulas.program.invariants[claim]
+    step.given += map(z3.Not, formulas.raised(invariant, step.start))
     try:
         for _ in range(_MOST_STEPS_ASSUMED + 1):
-            if base.can(bad(base.extend()), effort=effort):
+            link = base.extend()
+            # The step assumes the claim of its first position, even if set-up is not judged by it.
+            unmet = z3.And(link.goes_on, formulas.any_of(formulas.raised(invariant, link.after)))
+            if base.can(z3.Or(bad(link), unmet) if len(base.links) == 1 else bad(link), effort=effort):
                 return False
             goal = bad(step.extend())
             if not any(step.can(part, effort=effort) for part in _cases(goal)):

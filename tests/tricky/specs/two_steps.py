@@ -1,0 +1,34 @@
+from ruleslawyer.language import Ending, Seat, Table, count, ending, game, mover, pass_turn, roll, rule, step
+
+game("Split", players=2)
+
+
+class Player(Seat): ...
+
+
+class T(Table):
+    n: int = count(upto=9)
+    die: int = count(upto=2)
+
+
+t = T()
+
+
+@step(turn=False)
+def throw() -> None:
+    """Throw."""
+    t.die = roll([1, 2])
+
+
+@step
+def turn() -> None:
+    """Go."""
+    t.n += t.die
+    t.die = 0
+    pass_turn()
+
+
+@rule("W")
+def over() -> Ending | None:
+    """End."""
+    return ending(winners=mover()) if t.n >= 3 else None

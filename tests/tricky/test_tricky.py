@@ -1,0 +1,95 @@
+"""Small games in which a reduction or a shortcut could give a wrong answer."""
+
+from pathlib import Path
+
+import pytest
+
+from ruleslawyer import api
+from ruleslawyer.reports.text import report_text
+
+
+def spec(name):
+    return Path(__file__).parent / "specs" / f"{name}.py"
+
+
+@pytest.mark.parametrize("engine", ["explore", "interpreter"])
+@pytest.mark.parametrize(
+    ("name", "ids"),
+    [
+        ("trap_after_optional_choice", ["trap:turn"]),
+        ("trap_in_a_seat_loop", ["trap:turn"]),
+        ("no_trap_after_joint_move", []),
+        ("pile_order_conflict", ["conflict:hide+refill"]),
+    ],
+)
+def test_findings(name, ids, engine):
+    assert [finding.id for finding in api.explore(spec(name), engine=engine).findings] == ids
+
+
+@pytest.mark.parametrize("name", ["erratum_bars_a_choice", "erratum_ends_early"])
+def test_an_erratum_that_keeps_play_away_from_a_hole_is_needed(name):
+    (printed,) = api.explore(spec(name), as_printed=True).findings
+    assert [hole.id for hole in api.explore(spec(name)).settled] == [printed.id]
+    (ruling,) = api.rulings(spec(name)).rulings
+    assert (ruling.matters, ruling.play.turns) == ("yes", printed.turns)
+
+
+def test_an_erratum_that_another_covers_is_not_needed():
+    rulings = api.rulings(spec("redundant_erratum")).rulings
+    assert [(ruling.name, ruling.matters) for ruling in rulings] == [("high", "yes"), ("four", "no")]
+
+
+def test_a_conflict_between_errata_is_not_a_hole_of_the_printed_rules():
+    assert "As printed: 1 hole," in report_text(api.explore(spec("errata_conflict"), without=["fix"]))
+
+
+def test_a_reading_that_only_a_measure_reads_still_shifts_it():
+    (ruling,) = api.rulings(spec("reading_in_a_measure")).rulings
+    assert ruling.shifts["score"] == pytest.approx(6)
+
+
+def test_bounds_cover_a_reward_behind_a_sure_gap():
+    truth = api.odds(spec("reward_behind_a_gap")).measures["paid"].value
+    bounds = api.odds(spec("reward_behind_a_gap"), as_printed=True).measures["paid"]
+    assert bounds.low <= truth == 5 <= bounds.high
+
+
+def test_symmetry_does_not_count_a_reward_that_comes_after_the_hole():
+    assert api.odds(spec("stop_in_a_seat_loop")).measures["g"].low == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "pair", "status"),
+    [
+        ("third_rule_overrides", ("low", "high"), "settled"),
+        ("override_never_meets", ("low", "high"), "independent"),
+        ("clash_behind_a_gap", ("any_roll", "a_four"), "unknown"),
+        ("clash_behind_a_sure_gap", ("any_roll", "a_four"), "unknown"),
+    ],
+)
+def test_matrix(name, pair, status):
+    assert {cell.rules: cell.status for cell in api.conflicts(spec(name)).matrix.cells}[pair] == status
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("placed_last", "placed_then_shuffled"),
+        ("shows_the_secret", "shows_the_guess"),
+        ("shows_the_secret", "ends_another_way"),
+    ],
+)
+def test_a_real_change_never_plays_the_same(old, new):
+    assert api.diff(spec(old), spec(new)).comparison.parts != "no"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("two_fields", "two_fields_renamed"),
+        ("one_step", "two_steps"),
+        ("shows_the_secret", "endings_reordered"),
+    ],
+)
+def test_a_rearrangement_never_plays_differently(old, new):
+    assert api.diff(spec(old), spec(new)).comparison.parts != "yes"
