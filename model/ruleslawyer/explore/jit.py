@@ -63,7 +63,8 @@ def optimise(module: Any, effort: int) -> None:
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(speed_level=effort)
-    tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
+    tuning.loop_vectorization = tuning.slp_vectorization = False
+    tuning.loop_unrolling = effort == 3  # for the kernels' loops over words; a step's loops are too large
     builder = llvm.create_pass_builder(machine, tuning)
     passes = builder.getModulePassManager()
     if not effort:

@@ -1,6 +1,7 @@
 """Compiled code as Python sees it: the kernels for one size of state, and a game's step."""
 
 import ctypes
+import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -63,7 +64,8 @@ def _kernel_assembly() -> bytes:
             symbol.name = entries[symbol.name]
         elif not symbol.is_declaration:
             symbol.linkage = "internal"
-    return str(module).encode()
+    # Numba has ruled out unrolling the loops over words, whose length it did not know.
+    return re.sub(r", !llvm\.loop !\d+", "", str(module)).encode()
 
 
 class Kernels:

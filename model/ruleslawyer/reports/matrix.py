@@ -11,7 +11,7 @@ _SIGNS = {"independent": ".", "settled": "s", "clashes": "X", "unknown": "?"}
 
 def matrix_summary(matrix: Matrix) -> str:
     counts = Counter(cell.status for cell in matrix.cells)
-    shares = [f"{counts['clashes'] or 'none'} can clash"]
+    shares = [f"{counts['clashes'] or 'none'} {'known to' if counts['unknown'] else 'can'} clash"]
     shares += (
         f"{counts[status]:,} {status}" for status in ("unknown", "settled", "independent") if counts[status]
     )
