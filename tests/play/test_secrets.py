@@ -124,6 +124,10 @@ def stage_of(game, **options):
             "Bob bets on a card and 0.",
             "Bob bets on CARD and <hidden>.",
         ),
+        ("decide(Give(bob))", "Bob gives a card.", "Bob gives CARD."),
+        ("show(decide(Give(bob)).card)", "Bob gives a card. CARD", "Bob gives CARD. CARD"),
+        ("show(roll((1, 2)), to=bob)", "The roll is <hidden>.", "The roll is .*[12] <Seen only by Bob.>"),
+        ("show(decide(Pick(bob)).n, to=bob)", "Bob picks <hidden>.", "Bob picks 7. 7 <Seen only by Bob.>"),
         ("c = table.deck.draw(); announce(Drew(c))", "Drew a card.", "Drew a card."),
         (
             "c = decide(Give(bob)).card; bob.cards.remove(c); table.deck.add(c)",

@@ -1,11 +1,13 @@
 """verify play, as a person types at it."""
 
+import io
 import json
 from pathlib import Path
 
 import pytest
 
 from helpers import write_game
+from ruleslawyer import cli
 from ruleslawyer.analysis import catalogue
 from ruleslawyer.analysis.job import Job
 from ruleslawyer.analysis.playing.stage import Stage
@@ -147,3 +149,9 @@ def test_menus_change_nothing_about_the_game(game):
         ours, plain = ([(p.picks, p.position, p.chance) for p in paths(one, position)] for one in programs)
         assert ours == plain
         position = [after for _, after, _ in ours if after.step][-1]
+
+
+def test_input_that_is_not_text_is_bad_input(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"\xff\n"), encoding="utf-8"))
+    assert cli.run(["play", "bonfire"]) == 2
+    assert "the input is not utf-8 text" in capsys.readouterr().err

@@ -1,6 +1,7 @@
 """Replays a route in the interpreter, and tells it in the words of the table."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -85,7 +86,11 @@ def sentence(told: Told) -> str:
         ]
         if len(audience) < len(told.say.seen_by):
             words += f" (Seen only by {' and '.join(audience) or 'nobody'}.)"
-    return _NONE_OF.sub("", words) if told.say.role == "choice" else words
+    return shortened(words) if told.say.role == "choice" else words
+
+
+def shortened(choice: str) -> str:
+    return _NONE_OF.sub("", choice)
 
 
 def _move(lowered: Lowered, before: Position, path: Path, turn: int, until: int | None) -> Move:
@@ -98,7 +103,7 @@ def _move(lowered: Lowered, before: Position, path: Path, turn: int, until: int 
         step=lowered.program.steps[before.step].name,
         situation="".join(sentence(one) for one in told if one.say.role == "situation"),
         lines=tuple(lines) or ("Here the rules give out.",) * (until is not None),
-        changes=_changes(lowered, before, path.position) if is_whole else (),
+        changes=changes(lowered, before, path.position) if is_whole else (),
         choices=tuple(
             (seat_name(value_of(one.say.seat, one.cells)), sentence(one)) for one in told if one.say.seat
         ),
@@ -115,9 +120,9 @@ def table_rows(lowered: Lowered, position: Position) -> tuple[tuple[str, str, st
         for owner in range(len(values) // made.width if made.role != "internal" or made.name == "out" else 0):
             own = values[owner * made.width : (owner + 1) * made.width]
             shown = (
-                [_label(made, at) for at, copies in enumerate(own) for _ in range(copies)]
+                [label(made, at) for at, copies in enumerate(own) for _ in range(copies)]
                 if made.role == "pile"
-                else [_label(made, value) for value in own]
+                else [label(made, value) for value in own]
             )
             rows.append(
                 (
@@ -130,40 +135,46 @@ def table_rows(lowered: Lowered, position: Position) -> tuple[tuple[str, str, st
     return tuple((seat_name(seat) if seat < players else "Table", name, value) for seat, name, value in rows)
 
 
-def _label(made: Field, value: int) -> str:
+def label(made: Field, value: int) -> str:
     labels = made.sort.labels()
     return "none" if made.optional and value == made.var.low else labels[value] if labels else str(value)
 
 
-def _changes(lowered: Lowered, before: Position, after: Position) -> tuple[str, ...]:
+def changes(
+    lowered: Lowered,
+    before: Position,
+    after: Position,
+    is_seen: Callable[[Field, int], bool] = lambda _field, _owner: True,
+) -> tuple[str, ...]:
     by_owner: dict[int, list[str]] = {}
     for made, old, new in zip(lowered.fields, before.cells, after.cells, strict=False):
         for owner in range(len(old) // made.width):
             cells = slice(owner * made.width, (owner + 1) * made.width)
             dealt = made.role == "hand" or (made.role == "pile" and made.var.per_seat)
-            if old[cells] != new[cells] and made.role != "internal" and (before.step or dealt):
+            is_told = made.role != "internal" and (before.step or dealt) and is_seen(made, owner)
+            if is_told and old[cells] != new[cells]:
                 seat = owner if made.var.per_seat else lowered.program.players
                 by_owner.setdefault(seat, []).append(_change(made, old[cells], new[cells]))
     owners = [*map(seat_name, range(lowered.program.players)), "Table"]
-    return tuple(f"{owners[seat]}: {', '.join(changes)}" for seat, changes in sorted(by_owner.items()))
+    return tuple(f"{owners[seat]}: {', '.join(own)}" for seat, own in sorted(by_owner.items()))
 
 
 def _change(made: Field, old: tuple[int, ...], new: tuple[int, ...]) -> str:
-    name, label = made.name.replace("_", " "), partial(_label, made)
+    name, named = made.name.replace("_", " "), partial(label, made)
 
     differing = [(at, was, now) for at, (was, now) in enumerate(zip(old, new, strict=True)) if was != now]
     if made.role == "pile":
-        gains = [label(at) for at, was, now in differing for _ in range(now - was)]
-        loses = [label(at) for at, was, now in differing for _ in range(was - now)]
+        gains = [named(at) for at, was, now in differing for _ in range(now - was)]
+        loses = [named(at) for at, was, now in differing for _ in range(was - now)]
         moved = (
             f"{verb} {' and '.join(cards)}" for verb, cards in (("gains", gains), ("loses", loses)) if cards
         )
         return f"{name} {' but '.join(moved)}"
     if made.role == "hand":
-        return "holds nothing" if new[0] == made.var.low else f"holds {label(new[0])}"
+        return "holds nothing" if new[0] == made.var.low else f"holds {named(new[0])}"
     if made.role == "status":
         return name if new[0] else f"{name} ends"
-    return ", ".join(f"{name}{_subscripts(made.dims, at)} {label(now)}" for at, _, now in differing)
+    return ", ".join(f"{name}{_subscripts(made.dims, at)} {named(now)}" for at, _, now in differing)
 
 
 def _subscripts(dims: tuple[int, ...], at: int) -> str:

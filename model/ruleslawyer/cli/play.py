@@ -81,8 +81,13 @@ def show(lines: Iterable[str]) -> None:
 
 def read_line(prompt: str) -> str | None:
     """None at the end of the input."""
+    from ruleslawyer.errors import BadInput
+
     print(prompt, end="", flush=True)
-    line = sys.stdin.readline()
+    try:
+        line = sys.stdin.readline()
+    except UnicodeDecodeError as error:
+        raise BadInput(f"the input is not {error.encoding} text") from error
     # A terminal has echoed what was typed, unless that was the end of the input.
     if not (line and sys.stdin.isatty()):
         show([line.strip()]) if line.strip() else print()

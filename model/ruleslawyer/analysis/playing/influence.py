@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ruleslawyer.ir.expr import Expr, Var, loads
-from ruleslawyer.ir.program import Block, Choose, Label, Leave, Set, Stmt, children, operands, walk
+from ruleslawyer.ir.expr import TRUE, Expr, Var, loads
+from ruleslawyer.ir.program import Block, Choose, Label, Leave, Say, Set, Stmt, children, operands, walk
 
 
 def affected(body: list[Stmt], source: Var) -> set[Var]:
@@ -39,6 +39,19 @@ def receivers(body: list[Stmt], source: Var, piles: set[Var]) -> set[Var]:
             if any(var in carriers for var in _carried(moved)):
                 (fields if stmt.var.stored else carriers).add(stmt.var)
     return fields
+
+
+def is_whispered(body: list[Stmt], source: Var) -> bool:
+    """Whether the source's value can be shown to an audience that leaves someone out."""
+    carriers = {source}
+    for stmt in walk(body):
+        if isinstance(stmt, Set) and not stmt.var.stored and not carriers.isdisjoint(_carried(stmt.value)):
+            carriers.add(stmt.var)
+        elif isinstance(stmt, Say) and any(sees != TRUE for sees in stmt.seen_by or ()):
+            shown = (piece.content for piece in stmt.words if not isinstance(piece.content, str))
+            if any(var in carriers for expr in shown for var in _carried(expr)):
+                return True
+    return False
 
 
 def _carried(expr: Expr) -> Iterator[Var]:

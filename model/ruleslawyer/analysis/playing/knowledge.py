@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from ruleslawyer.analysis.playing.stage import Stage, can_see
 from ruleslawyer.interpreter.machine import Cells, value_of
 from ruleslawyer.ir.expr import Expr, Var
-from ruleslawyer.ir.program import Block, Choose, Each, If, Set, Stmt
+from ruleslawyer.ir.program import Block, Choose, Each, If, Menu, Set, Stmt
 
 PUBLIC = 0
 
@@ -152,11 +152,21 @@ class Knowledge:
             self._luck.add(self._held[stmt.pick, 0])
             return
         self._open.add(self.clue(menu.seat, cells))
+        is_telling = not is_own and self._offers_secrets(menu, cells)
         for var in menu.chosen:
-            self._chosen[var] = not is_own and stage.is_stowed(self._step, var)
+            is_stowed = not is_own and stage.is_stowed(self._step, var)
+            self._chosen[var] = is_stowed or (is_telling and not var.holds_seat)
         # A card drawn for a decision is the decider's to see. Someone else's card is not.
         given = [self.clue(expr, cells) for expr in menu.given if is_own]
         self._open.update([clue for clue in given if self.knows(clue, self._luck)])
         for option in menu.options if is_own else ():
             if value_of(option.there, cells):
                 self._open.update([self.clue(expr, cells) for expr in option.shown])
+
+    def _offers_secrets(self, menu: Menu, cells: Cells) -> bool:
+        """A card that is chosen from a hidden hand says what that hand holds, even if it stays there."""
+        return not all(
+            self.knows(self.clue(expr, cells))
+            for option in menu.options
+            for expr in (option.there, *(option.shown if value_of(option.there, cells) else ()))
+        )

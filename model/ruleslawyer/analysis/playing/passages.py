@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
-from ruleslawyer.analysis.narration import finding_id, hole_of
+from ruleslawyer.analysis.narration import changes, finding_id, hole_of, shortened
 from ruleslawyer.analysis.playing.knowledge import Knowledge
-from ruleslawyer.analysis.playing.stage import Stage
-from ruleslawyer.analysis.playing.views import Saying, changes, shortened
+from ruleslawyer.analysis.playing.stage import Stage, can_see
+from ruleslawyer.analysis.playing.views import Saying
 from ruleslawyer.interpreter.machine import Cells, trace, value_of
 from ruleslawyer.ir.program import (
     Choose,
@@ -153,7 +154,7 @@ def run_step(stage: Stage, start: Position, turns: int, answer: Answer, viewer: 
         passage.move,
         situation=str(teller.situation),
         lines=teller.lines(),
-        changes=changes(stage, start, passage.end, viewer) if is_whole else (),
+        changes=changes(stage.lowered, start, passage.end, partial(can_see, viewer)) if is_whole else (),
         picks=tuple(pick for _, pick in passage.made),
     )
     passage.ending = teller.ending

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from ruleslawyer.analysis.job import Job
-from ruleslawyer.analysis.playing.influence import affected, joins, receivers
+from ruleslawyer.analysis.playing.influence import affected, is_whispered, joins, receivers
 from ruleslawyer.errors import BadInput, suggestion
 from ruleslawyer.ir.expr import Var
 from ruleslawyer.lowering.context import Purpose
@@ -21,9 +21,9 @@ class Stage:
         policies = [(name, name) for name in self.spec.policy_names]
         usual = self.spec.typical if self.spec.typical in self.spec.policy_names else "random"
         self.policy = named(policy or usual, policies, "policy")
-        lowered = job.lowered(Purpose(strict=True, playing=self.policy))
-        self.program = lowered.program
-        self.fields = {made.var: made for made in lowered.fields}
+        self.lowered = job.lowered(Purpose(strict=True, playing=self.policy))
+        self.program = self.lowered.program
+        self.fields = {made.var: made for made in self.lowered.fields}
         self.joins = [joins(step.body) for step in self.program.steps]
         self._stowed: dict[Var, bool] = {}
 
@@ -37,7 +37,7 @@ class Stage:
         return next((one.cite(answer) for one in everything if one and one.name == name), None)
 
     def is_stowed(self, step: int, choice: Var) -> bool:
-        """Whether the step can turn a choice or a roll into something hidden."""
+        """Whether the step can turn a choice or a roll into something hidden, or show it to only some."""
         if choice not in self._stowed:
             body = self.program.steps[step].body
             hidden = [made for made in self.fields.values() if made.hidden]
@@ -48,6 +48,7 @@ class Stage:
             self._stowed[choice] = bool(
                 (plain and plain & affected(body, choice))
                 or (not choice.holds_seat and holders & receivers(body, choice, piles))
+                or (not choice.holds_seat and is_whispered(body, choice))
             )
         return self._stowed[choice]
 

@@ -1,8 +1,8 @@
 """Sentences and positions as one seat sees them, or as they are."""
 
-import re
 from itertools import groupby
 
+from ruleslawyer.analysis.narration import label
 from ruleslawyer.analysis.playing.knowledge import Knowledge
 from ruleslawyer.analysis.playing.stage import Stage, can_see, is_order
 from ruleslawyer.interpreter.machine import Cells, value_of
@@ -10,8 +10,6 @@ from ruleslawyer.ir.program import Piece, Position, Words
 from ruleslawyer.lowering.fields import Field
 from ruleslawyer.results import counted, seat_name
 
-# "1 red and 0 blue" reads better as "1 red".
-_NONE_OF = re.compile(r"(?<= )0 \w+ and (?=[1-9]\d* \w+\.$)|(?<=\w) and 0 \w+(?=\.$)")
 TABLE = "Table"
 Facts = dict[str, dict[str, str]]
 """For each player and then the table, each field's value."""
@@ -54,20 +52,11 @@ class Saying:
         return "someone" if seat and labels == [seat.labels()] else "(hidden)"
 
 
-def shortened(choice: str) -> str:
-    return _NONE_OF.sub("", choice)
-
-
 def field_name(made: Field) -> str:
     return "turn" if made.role == "internal" and made.name == "mover" else made.name.replace("_", " ")
 
 
-def label(made: Field, value: int) -> str:
-    labels = made.sort.labels()
-    return "none" if made.optional and value == made.var.low else labels[value] if labels else str(value)
-
-
-def owned(stage: Stage, position: Position) -> list[tuple[str, int, Field, tuple[int, ...]]]:
+def _owned(stage: Stage, position: Position) -> list[tuple[str, int, Field, tuple[int, ...]]]:
     """Each field of each player, and then those of the table: the owner's name and seat, and the cells."""
     players = stage.program.players
     return [
@@ -82,20 +71,17 @@ def owned(stage: Stage, position: Position) -> list[tuple[str, int, Field, tuple
 def facts(stage: Stage, position: Position, viewer: int | None = None, *, brief: bool = False) -> Facts:
     """`brief` leaves out the statuses that nobody has."""
     found: Facts = {}
-    for name, owner, made, cells in owned(stage, position):
+    for name, owner, made, cells in _owned(stage, position):
         if not (brief and made.role in ("status", "internal") and made.var.per_seat and not cells[0]):
             value = _value(made, cells) if can_see(viewer, made, owner) else _back(made, cells)
             found.setdefault(name, {})[field_name(made)] = value
     return found
 
 
-def _cards(made: Field, counts: tuple[int, ...]) -> list[str]:
-    return sorted(label(made, at) for at, copies in enumerate(counts) for _ in range(copies))
-
-
 def _value(made: Field, cells: tuple[int, ...]) -> str:
     if made.role == "pile":
-        return ", ".join(_cards(made, cells)) or "none"
+        cards = (label(made, at) for at, copies in enumerate(cells) for _ in range(copies))
+        return ", ".join(sorted(cards)) or "none"
     return ", ".join(label(made, value) for value in cells)
 
 
@@ -105,25 +91,3 @@ def _back(made: Field, cells: tuple[int, ...]) -> str:
     if made.role == "hand":
         return "none" if cells[0] == made.var.low else "a card"
     return "(hidden)"
-
-
-def changes(stage: Stage, before: Position, after: Position, viewer: int | None = None) -> tuple[str, ...]:
-    by_owner: dict[str, list[str]] = {}
-    for (name, owner, made, new), (*_, old) in zip(owned(stage, after), owned(stage, before), strict=True):
-        is_dealt = made.role == "hand" or (made.role == "pile" and made.var.per_seat)
-        if (
-            old != new
-            and made.role != "internal"
-            and can_see(viewer, made, owner)
-            and (before.step or is_dealt)
-        ):
-            by_owner.setdefault(name, []).append(f"{field_name(made)} {_change(made, old, new)}")
-    return tuple(f"{name}: {', '.join(changed)}" for name, changed in by_owner.items())
-
-
-def _change(made: Field, old: tuple[int, ...], new: tuple[int, ...]) -> str:
-    if made.role != "pile":
-        return _value(made, new)
-    gains = tuple(now - was for was, now in zip(old, new, strict=True))
-    moved = (("gains", _cards(made, gains)), ("loses", _cards(made, tuple(-gain for gain in gains))))
-    return " but ".join(f"{verb} {' and '.join(cards)}" for verb, cards in moved if cards)

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ruleslawyer.analysis.narration import label
 from ruleslawyer.analysis.playing.influence import affected
 from ruleslawyer.analysis.playing.stage import Stage, is_order, named
-from ruleslawyer.analysis.playing.views import TABLE, field_name, label
+from ruleslawyer.analysis.playing.views import TABLE, field_name
 from ruleslawyer.errors import BadInput
 from ruleslawyer.interpreter.machine import trace, value_of
 from ruleslawyer.ir.expr import Var
