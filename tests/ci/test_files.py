@@ -148,3 +148,19 @@ def test_our_own_runs_need_every_erratum(monkeypatch):
     assert set(runs) == {run.name for run in read_runs()}
     needed = {name for entry in runs.values() for errata in entry.settled.values() for name in errata}
     assert needed == {name for entry in runs.values() for name in entry.errata}
+
+
+@pytest.mark.parametrize("command", ["ci", "report"])
+def test_a_copy_of_a_spec_cannot_stand_in_for_it(repo, command):
+    repo.write("spec/old/heap.py", repo.read("spec/heap.py"))
+    repo.remove_erratum()
+    outcome = repo.verify(command)
+    assert outcome.status == 2
+    assert "spec/heap.py" in outcome.said
+    assert "spec/old/heap.py" in outcome.said
+
+
+def test_a_claims_file_without_a_spec_is_pointed_out(repo):
+    assert "Not checked" not in repo.ci().said
+    repo.write("proofs/haep_claims.py", repo.read("proofs/heap_claims.py"))
+    assert "spec/ has no game haep: proofs/haep_claims.py" in repo.ci().said

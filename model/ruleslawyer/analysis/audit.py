@@ -77,16 +77,23 @@ def audit(
     except _Lost as lost:
         return Audit(others=(lost.change,), asked_to_accept=accept)
     unseen = _unseen_acceptances(made, [job for _, job in jobs])
-    unlisted = [name for name in specs if name not in {run.game for run in listed}]
     outcome = Audit(
         tuple(_compared(results, lock) for results in made),
         (*_runs_gone(made, lock), *_acceptance_changes(made, unseen, lock)),
-        (f"Not checked, since {RUNS} does not list them: {', '.join(unlisted)}.",) if unlisted else (),
+        tuple(_unchecked(specs, listed)),
         accept,
     )
     if outcome.accepted:
         write_lock(Lock({one.run.name: one.entry(lock.runs.get(one.run.name)) for one in made}, unseen))
     return outcome
+
+
+def _unchecked(specs: dict[str, Path], listed: list[Run]) -> Iterator[str]:
+    if unlisted := [name for name in specs if name not in {run.game for run in listed}]:
+        yield f"Not checked, since {RUNS} does not list them: {', '.join(unlisted)}."
+    for path in sorted(Path(LOCK).parent.rglob("*_claims.py")):
+        if (game := catalogue.game_name(path).removesuffix("-claims")) not in specs:
+            yield f"Not checked, since spec/ has no game {game}: {path.as_posix()}."
 
 
 def _earlier_lock(accept: bool) -> Lock:

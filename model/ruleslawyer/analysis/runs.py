@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
-from ruleslawyer.analysis.catalogue import known_games
+from ruleslawyer.analysis.catalogue import game_name, known_games
 from ruleslawyer.analysis.job import Engine, Options
 from ruleslawyer.errors import BadInput, suggestion
 from ruleslawyer.lowering.spec import plain_name
@@ -57,7 +57,14 @@ def _spelling(value: int | str) -> str:
 
 def own_specs() -> dict[str, Path]:
     """Those in ./spec. A bundled game must not stand in for a spec that was deleted."""
-    return {name: path for name, path in sorted(known_games().items()) if not path.is_absolute()}
+    specs = {name: path for name, path in sorted(known_games().items()) if not path.is_absolute()}
+    for path in sorted(Path("spec").rglob("[!_.]*.py")):
+        if (taken := specs.get(game_name(path), path)) != path:
+            raise BadInput(
+                f"{path.as_posix()} and {taken.as_posix()} are both the game {game_name(path)}, "
+                "so only one would be checked. Rename one, or move it out of spec/."
+            )
+    return specs
 
 
 def read_runs() -> list[Run]:

@@ -8,12 +8,13 @@ from hashlib import sha256
 from pathlib import Path
 
 from ruleslawyer.analysis import catalogue
+from ruleslawyer.analysis.lock import LOCK
+from ruleslawyer.analysis.runs import own_specs
 from ruleslawyer.errors import BadInput
 from ruleslawyer.files import write_text
 
 RECORD = ".report.json"
 _SCHEMA = 1
-_LOCK = Path("proofs/lock.json")
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,7 @@ class Record:
 
 def chosen_games(typed: Sequence[str]) -> list[str]:
     """With none typed, the games in ./spec, or the bundled ones where it has none."""
-    known = catalogue.known_games()
-    local = [name for name, path in known.items() if not path.is_absolute()]
-    return list(dict.fromkeys(typed)) or sorted(local or known)
+    return list(dict.fromkeys(typed)) or sorted(own_specs() or catalogue.known_games())
 
 
 def fingerprint(typed: Sequence[str]) -> dict[str, str]:
@@ -36,7 +35,7 @@ def fingerprint(typed: Sequence[str]) -> dict[str, str]:
     found = [catalogue.find(game) for game in chosen_games(typed)]
     sources = [source for files in found for source in (files.spec, files.claims) if source]
     digests = {source.name: _digest("\n".join(source.lines).encode()) for source in sources}
-    return digests | ({_LOCK.as_posix(): lock} if (lock := _digest_of(_LOCK)) else {})
+    return digests | ({LOCK: lock} if (lock := _digest_of(Path(LOCK))) else {})
 
 
 def read_record(out: Path) -> Record | None:
