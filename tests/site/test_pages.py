@@ -14,7 +14,9 @@ from helpers import write_game
 from ruleslawyer import cli
 from ruleslawyer.analysis import dossier as dossiers
 from ruleslawyer.reports.site.build import site_files
+from ruleslawyer.reports.site.charts import bar_chart
 from ruleslawyer.reports.site.document import slug
+from ruleslawyer.results import Value
 
 each_format = pytest.mark.parametrize("form", ["html", "markdown"])
 
@@ -157,3 +159,29 @@ def test_names_that_look_alike_get_different_paths():
         "x-2",
         "x-3",
     ]
+
+
+def test_a_clash_that_an_erratum_brings_is_no_hole_of_the_printed_rules(stones_spec, dossier_of):
+    path = write_game(stones_spec + LATE_CLASH.replace("@rule", "@erratum"), name="stones")
+    answers = words(as_html(dossier_of(path), "html"), "index")
+    assert "They have at least 1 hole," in answers
+    assert "The errata bring 1 contradiction of their own." in answers
+
+
+def test_a_chart_is_well_formed_whatever_its_labels_hold():
+    chart = bar_chart({"</svg>\ufffe\x00": Value("", 1, 1), "&": Value("", 2, 2)})
+    assert "</svg>\ufffd\ufffd" in ElementTree.fromstring(chart).itertext()
+
+
+def test_an_unknown_claim_gives_status_3_after_a_complete_search(stones_spec, capsys):
+    claim = '''
+        from stones import Player
+
+        @can_force(side=Player.at(0))
+        def ann_wins():
+            """Ann can force a win."""
+            return Player.at(0) in winners()
+    '''
+    path = write_game(stones_spec, claim, name="stones")
+    assert cli.run(["report", str(path), "--players", "2"]) == 3
+    assert "No verdict on ann_wins." in capsys.readouterr().out

@@ -41,6 +41,12 @@ class Edition:
         reports = filter(None, (self.verified, self.odds, self.conflicts, self.rulings))
         return tuple(dict.fromkeys(doubt for report in reports for doubt in report.unknowns))
 
+    @property
+    def open_claims(self) -> list[str]:
+        """A claim can stay unknown although the search is complete."""
+        names = [one.id for one in self.verified.checks if one.verdict == "unknown" != one.expected]
+        return [f"No verdict on {', '.join(names)}."] if names else []
+
 
 @dataclass(frozen=True)
 class Dossier:

@@ -83,7 +83,7 @@ def command(
         f"unknown  {dossier.game.title}, --players {edition.players}: {doubt}"
         for dossier in dossiers
         for edition in dossier.editions
-        for doubt in edition.unknowns
+        for doubt in (*edition.unknowns, *edition.open_claims)
     ]
     terminal.show(joined([*doubts, f"Wrote the pages. Start at {out / _FRONT_PAGES[form]}"]))
     return 3 if doubts else 0

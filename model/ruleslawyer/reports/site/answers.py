@@ -18,7 +18,7 @@ from ruleslawyer.reports.site.document import (
 from ruleslawyer.reports.site.odds import measure_title
 from ruleslawyer.reports.site.plays import Plays
 from ruleslawyer.reports.site.subject import Subject, is_hole, listed, players, saw_everything, verdict
-from ruleslawyer.results import counted
+from ruleslawyer.results import Finding, counted
 
 _ENGINES = {"explore": "the explorer", "z3": "Z3", "interpreter": "the interpreter"}
 _SYMMETRY = {"none": "", "rotation": ", up to rotating the seats", "any": ", up to swapping seats"}
@@ -61,21 +61,30 @@ def answers_page(subject: Subject, plays: Plays) -> Page:
 
 def holes_answer(subject: Subject) -> list[Span]:
     reports = [edition.verified for edition in subject.editions]
-    still_open = {one.id for report in reports for one in report.findings if is_hole(one)}
-    settled = [hole for report in reports for hole in report.settled]
+    errata_names = {rule.name for rule in subject.game.errata}
+
+    def is_printed(hole: Finding) -> bool:
+        return hole.kind == "gap" or errata_names.isdisjoint(rule.name for rule in hole.rules)
+
+    found_open = [one for report in reports for one in report.findings if is_hole(one)]
+    still_open = {one.id for one in found_open if is_printed(one)}
+    settled = [hole for report in reports for hole in report.settled if is_printed(hole)]
     holes = still_open | {hole.id for hole in settled}
     is_whole = all(map(saw_everything, subject.editions))
+    clashes = counted(len({one.id for one in found_open} - still_open), "contradiction")
+    added = [f" The errata bring {clashes} of their own."] if not all(map(is_printed, found_open)) else []
     if not holes and is_whole:
         return [Strong("Yes."), " No play runs into a gap or a contradiction."]
     if not holes:
-        return [Strong("Unknown."), " No gap or contradiction turned up as far as the search went."]
+        return [Strong("Unknown."), " No gap or contradiction turned up as far as the search went.", *added]
     errata = counted(len({rule.name for hole in settled for rule in hole.settled_by}), "erratum", "errata")
     found = f"{'' if is_whole else 'at least '}{counted(len(holes), 'hole')}"
     if still_open:
         outcome = f"{len(still_open)} still {'has' if len(still_open) == 1 else 'have'} no ruling"
     else:
         outcome = f"With {errata}, {'none is left' if is_whole else 'those found so far are settled'}"
-    return [Strong("No."), f" They have {found}, where they say nothing or contradict each other. {outcome}."]
+    words = f" They have {found}, where they say nothing or contradict each other. {outcome}."
+    return [Strong("No."), words, *added]
 
 
 def _claims(subject: Subject) -> list[Block]:

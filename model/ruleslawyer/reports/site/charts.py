@@ -11,6 +11,7 @@ from ruleslawyer.results import Value
 
 _WIDTH, _ROW, _FONT = 460, 30, 13
 _ROOM_FOR_FIGURES = 1.7
+_NOT_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\ufffd")
 
 
 def bar_chart(bars: dict[str, Value]) -> str:
@@ -33,7 +34,7 @@ def bar_chart(bars: dict[str, Value]) -> str:
     )
     chart.uuid = "bars"  # by default it is random, and every run would rewrite the file
     # The first bar is drawn at the bottom.
-    chart.x_labels = [inert(label) for label in reversed(bars)]
+    chart.x_labels = [inert(label).translate(_NOT_IN_XML) for label in reversed(bars)]
     chart.add(
         "",
         [
