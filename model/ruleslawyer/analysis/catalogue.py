@@ -22,8 +22,12 @@ class Files:
     paths: tuple[Path, Path | None]  # of the two
 
 
+def _spelt(name: str) -> str:
+    return plain_name(re.sub(r"[,!?:]", " ", name)).replace("_", "-")
+
+
 def game_name(path: Path) -> str:
-    return plain_name(path.stem).replace("_", "-")
+    return _spelt(path.stem)
 
 
 def known_games() -> dict[str, Path]:
@@ -43,11 +47,13 @@ def _is_claims(path: Path) -> bool:
 def find(game: str | os.PathLike[str]) -> Files:
     path = Path(game)
     if isinstance(game, str) and path.suffix.lower() != ".py" and len(path.parts) <= 1:
-        games, name = known_games(), plain_name(re.sub(r"[,!?:]", " ", game)).replace("_", "-")
+        games, name = known_games(), _spelt(game)
         beside = next((one for one in sorted(Path().glob("*.py")) if game_name(one) == name), None)
         if name not in games and not beside and not os.path.isfile(path):
             hint = suggestion(name, games) or "'verify list' shows the games, and a spec's path works too."
             raise BadInput(f"there is no game called '{game}'. {hint}")
+        if len(twins := [one for one in sorted(Path("spec").rglob("*.py")) if game_name(one) == name]) > 1:
+            raise BadInput(f"'{game}' may be {' or '.join(one.as_posix() for one in twins)}. Give its path.")
         path = games.get(name) or beside or path
     claims = _claims_for(path)
     return Files(game_name(path), _read(path), _read(claims) if claims else None, (path, claims))

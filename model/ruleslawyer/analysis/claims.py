@@ -1,7 +1,8 @@
 """Gives each claim its verdict. Where anything is in doubt, that is unknown."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ruleslawyer.analysis.findings import loop_story
 from ruleslawyer.analysis.narration import Story, tell
@@ -14,10 +15,32 @@ from ruleslawyer.lowering.context import Purpose
 from ruleslawyer.lowering.spec import Claim
 from ruleslawyer.results import Check, Verdict, counted
 
+if TYPE_CHECKING:
+    from ruleslawyer.smt.induction import Induction
+
 
 @dataclass
 class Judge:
     survey: Survey
+    _inductive: dict[str, bool] = field(default_factory=dict)
+
+    def ruled_out(self) -> list[Flag]:
+        """Proves early what is to be proved by induction anyway, so that a large search can skip it."""
+        claims = (claim for claim in self.survey.purpose.claims if claim.by_induction and self._uses_z3)
+        proved = (claim.name for claim in claims if self._is_inductive(claim))
+        return [flag for name in proved for flag in (Flag("broken", (name,)), Flag("unjudged", (name,)))]
+
+    def _is_inductive(self, claim: Claim) -> bool:
+        if claim.name not in self._inductive:
+            self._inductive[claim.name] = self._proof(claim, rule_out_holes=False).holds
+        return self._inductive[claim.name]
+
+    def _proof(self, claim: Claim, *, rule_out_holes: bool) -> "Induction":
+        from ruleslawyer.smt.induction import prove
+
+        job = self.survey.job
+        program = job.lowered(Purpose(claims=(claim,), strict=True, fold=True)).program
+        return prove(program, claim.name, job.budget, rule_out_holes=rule_out_holes)
 
     def check(self, claim: Claim) -> Check:
         judge = {"always": self._always, "possible": self._possible, "can_force": self._can_force}
@@ -105,11 +128,10 @@ class Judge:
                         f"{var.name} from {var.low:,} to {var.high:,}" for var in program.symbols
                     )
                     return f"By induction, for every {ranges}."
-        program = job.lowered(Purpose(claims=(claim,), strict=True, fold=True)).program
-        proof = prove(program, claim.name, job.budget, rule_out_holes=not no_holes_here)
-        return (
-            "By induction, for these settings." if proof.holds and (no_holes_here or proof.no_holes) else ""
+        holds = (
+            self._is_inductive(claim) if no_holes_here else self._proof(claim, rule_out_holes=True).no_holes
         )
+        return "By induction, for these settings." if holds else ""
 
     def _possible(self, claim: Claim) -> Check:
         met = Flag("met", (claim.name,))

@@ -143,12 +143,27 @@ def _at_setup(one: Lowered, other: Lowered) -> Comparison:
         next((picks for start, picks in side.items() if start not in rest), next(iter(side.values())))
         for side, rest in (starts, starts[::-1])
     )
-    other_move = move_from(other, other.program.start(), theirs, 0)
-    return Comparison(
-        "yes",
-        "They differ from the start, in their pieces.",
+    play, other_move = (
         tell(one, (own,), shortest=True).play,
-        other_move,
+        move_from(other, other.program.start(), theirs, 0),
+    )
+    was, now = (
+        {(owner, name): Counter(value.split(", ")) for owner, name, value in move.table}
+        for move in (play.moves[-1], other_move)
+    )
+    changes = [
+        f"{owner}'s {name} {verb} {' and '.join(items.elements())}"
+        for owner, name in was
+        if (owner, name) in now
+        for verb, items in (
+            ("gains", now[owner, name] - was[owner, name]),
+            ("loses", was[owner, name] - now[owner, name]),
+        )
+        if items
+    ]
+    detail = f"They differ from the start: {'; '.join(changes) or 'in their pieces'}."
+    return Comparison(
+        "yes", detail, play, other_move if other_move.changes != play.moves[-1].changes else None
     )
 
 

@@ -1,6 +1,6 @@
 """Runs one search to its end, or to a limit, and says how far it can be trusted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Self
 
 from ruleslawyer.analysis.job import Engine, Job
@@ -25,6 +25,7 @@ class Survey:
         self.job, self.purpose = job, purpose
         self._wanted, self._engine, self._beam = wanted, engine, beam
         self._search: Search | None = None
+        self.ruled_out: Callable[[], Collection[Flag]] = tuple  # as for Search
         self.limit = ""  # what cut the search short
         self.shape: Finite | Longest | Loop | None = None
 
@@ -79,6 +80,7 @@ class Survey:
         self._search = search = self.job.search(
             self.purpose, self._wanted, engine=self._engine, seats_in_order=seats_in_order, beam=self._beam
         )
+        search.ruled_out = self.ruled_out
         for _ in search.run(turns):
             if self._order_may_matter(search):
                 return False

@@ -33,10 +33,12 @@ def searched(job: Job, command: str, claims: list[Claim]) -> Report:
         return flag.kind not in ("met", "broken", "unjudged") or flag.names[0] not in checks
 
     with Survey(job, purpose, wanted) as survey:
+        judge = Judge(survey)
+        survey.ruled_out = judge.ruled_out
         survey.run(on_news=lambda: findings.add_reached(survey))
         survey.find_shape()
         findings.add_after_search(survey)
-        settled, judge = settled_holes(survey), Judge(survey)
+        settled = settled_holes(survey)
         verdicts = tuple(checks.get(claim.name) or judge.check(claim) for claim in claims)
     if survey.limit:
         unknowns.append(f"The search stopped at {survey.limit}.")

@@ -36,7 +36,7 @@ from ruleslawyer.ir.program import (
     Stmt,
     children,
 )
-from ruleslawyer.ir.slicing import Live, Slice
+from ruleslawyer.ir.slicing import Slice
 
 _PICKS_A_MASK = 63
 
@@ -77,6 +77,8 @@ class Compiler:
     def on_pick(self, frame: Frame, choose: Choose, pick: str, weight: str, total: str) -> None: ...
     def before_choice(self, frame: Frame, choose: Choose) -> None: ...
     def after_choice(self, frame: Frame, choose: Choose) -> None: ...
+    def on_entry(self, frame: Frame) -> None: ...
+    def on_join(self, frame: Frame, after: Stmt, live: list[Var]) -> None: ...
 
     def on_finish(self, frame: Frame, finish: Finish) -> list[str] | None:
         """The words of the path's record, if it has one."""
@@ -114,6 +116,7 @@ class Compiler:
             self.module, "define ptr @step(ptr %state, i64 %payload, ptr %out, ptr noalias %context)"
         )
         frame, index = self._opening(code, "%state", {self.registers["payload"]: "%payload"})
+        self.on_entry(frame)
         wanted = code.load(code.at("%context", context.WANTED))
         for at, step in enumerate(self.program.steps):
             is_wanted = code.op(
@@ -150,12 +153,18 @@ class Compiler:
             self._chooses[stmt] = isinstance(stmt, Choose) or any(inner)
         return self._chooses[stmt]
 
-    def _rest(self, live: Live, body: list[Stmt], then: Rest | None, exits: Exits) -> Rest:
-        """What runs `body` and goes on to `then`."""
+    def _rest(self, after: Stmt, body: list[Stmt], then: Rest | None, exits: Exits) -> Rest:
+        """What follows a statement: it runs `body`, and goes on to `then`."""
         if then and not body:
             return then
+        live = self.cut.live_after[after]
         loose = sorted((var for var in live if var not in self.layout.spots), key=lambda var: var.name)
-        return Rest(loose, lambda frame: self._body(frame, body, then, exits))
+
+        def lower(frame: Frame) -> None:
+            self.on_join(frame, after, loose)
+            self._body(frame, body, then, exits)
+
+        return Rest(loose, lower)
 
     def _call(self, frame: Frame, rest: Rest, out: str) -> str:
         if not rest.name:
@@ -189,7 +198,7 @@ class Compiler:
                     return self._finish(frame, stmt)
                 case _ if self._has_choice(stmt):
                     assert not isinstance(then, str)
-                    rest = self._rest(self.cut.live_after[stmt], body[at + 1 :], then, exits)
+                    rest = self._rest(stmt, body[at + 1 :], then, exits)
                     return (
                         self._choice(frame, stmt, rest)
                         if isinstance(stmt, Choose)
@@ -216,9 +225,7 @@ class Compiler:
     def _finish(self, frame: Frame, finish: Finish) -> None:
         code = frame.code
         if finish.outcome is not Outcome.NEXT:
-            counter = code.at("%context", context.DROPS if finish.outcome is Outcome.DROP else context.ENDS)
-            code.store(counter, count := code.op("add", code.load(counter), 1))
-            self._give_up_if(code, code.op("icmp sgt", count, MOST_SUCCESSORS))
+            self.count_path(code, context.DROPS if finish.outcome is Outcome.DROP else context.ENDS)
         record = self.on_finish(frame, finish) or []
         if record:
             self._give_up_if(
@@ -227,6 +234,11 @@ class Compiler:
         for at, word in enumerate(record):
             code.store(code.at("%out", at), word)
         code.line(f"ret ptr {code.at('%out', len(record))}")
+
+    def count_path(self, code: Function, slot: int) -> None:
+        counter = code.at("%context", slot)
+        code.store(counter, count := code.op("add", code.load(counter), 1))
+        self._give_up_if(code, code.op("icmp sgt", count, MOST_SUCCESSORS))
 
     def _give_up_if(self, code: Function, test: str) -> None:
         _, otherwise = code.fork(test)

@@ -104,7 +104,8 @@ class Explorer(Search):
             self.turns_covered, self.complete = search.turns_covered, search.complete
 
     def _lean(self, counts: list[progress.Count] | None, hopeful: bool) -> Slice:
-        program = sliced(self._cut.program, lambda flag: flag not in self.reached).program
+        known = {*self.reached, *(self.ruled_out() if hopeful else ())}
+        program = sliced(self._cut.program, lambda flag: flag not in known).program
         probes = probe_tests(program)
 
         def change(stmt: Stmt) -> list[Stmt]:

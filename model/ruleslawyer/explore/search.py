@@ -18,8 +18,9 @@ from ruleslawyer.explore.variants import Searching
 from ruleslawyer.explore.walk import Marks
 from ruleslawyer.ir.program import Flag, Picks, Program, Route
 from ruleslawyer.ir.search import Longest, Loop, Search
-from ruleslawyer.ir.slicing import Slice, sliced
+from ruleslawyer.ir.slicing import Slice, sliced, without_flags
 
+_PATHS_FOR_A_BARE_STEP = 50_000_000
 _MOST_STATES = 2**32 - 1  # a state's parent is kept in 32 bits
 
 
@@ -147,7 +148,7 @@ class NativeSearch(Search):
         start = self._states[0].copy()
         # The set-up state is not in the table, since nothing leads back to it. Its mark is that of the
         # free slot where it would go, which no other state can claim once the search is complete.
-        marks = Marks(self._table, start, self._budget)
+        marks = Marks(self._table, self._bare_step(), start, self._budget)
         whole = int(marks.of(start[np.newaxis])[0])
         if not whole & at.ENDLESS:
             return Longest(whole >> at.LENGTH_SHIFT, partial(self._longest, marks))
@@ -155,6 +156,15 @@ class NativeSearch(Search):
         loop = self._way_back(marks, lead_in[-1])
         route = self._follow(lead_in + loop, None)
         return Loop(route, sum(map(self._is_whole, lead_in)) - 1, marks.can_always_end)
+
+    def _bare_step(self) -> NativeStep[Searching]:
+        """The walk needs only the successors, and in a large search that is worth compiling apart."""
+        compiler = self._step.compiler
+        if self.transitions < _PATHS_FOR_A_BARE_STEP:
+            return self._step
+        step = NativeStep(Searching(without_flags(compiler.cut), compiler.reduction), self._budget)
+        step.keep_up_with(self.transitions)
+        return step
 
     def _longest(self, marks: Marks) -> Route:
         chain = [self._states[0].copy()]

@@ -1,12 +1,14 @@
 """The three kinds of compiled step: for searching, for weighing, and for tracing each path."""
 
+from functools import cached_property
+
 from ruleslawyer.explore import context
 from ruleslawyer.explore.codegen import Compiler
 from ruleslawyer.explore.frames import Frame
 from ruleslawyer.explore.symmetry import Reduction
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Var
-from ruleslawyer.ir.program import Choose, Finish, Flag, If, Outcome, Reward, Stmt, children
+from ruleslawyer.ir.program import Choose, Finish, Flag, If, Outcome, Reward, Stmt, children, walk
 from ruleslawyer.ir.slicing import Slice
 
 
@@ -26,8 +28,35 @@ class Searching(Compiler):
             code.at("%context", context.SLOTS + self.flags[flag]), frame.get(self.registers["payload"])
         )
 
+    @cached_property
+    def _main_joins(self) -> list[Stmt]:
+        """In each step, the statement with the most choices inside it."""
+        sizes = (
+            {stmt: sum(isinstance(one, Choose) for one in walk([stmt])) for stmt in step.body}
+            for step in self.program.steps
+        )
+        return [max(size, key=size.__getitem__) for size in sizes if max(size.values()) > 1]
+
+    def on_entry(self, frame: Frame) -> None:
+        frame.code.store(frame.code.at("%context", context.LAST_JOIN), 0)
+
+    def on_join(self, frame: Frame, after: Stmt, live: list[Var]) -> None:
+        """Picks often make no difference, as with one wrong guess after another. Then the rest is skipped."""
+        if after not in self._main_joins or self.layout.words + len(live) > context.JOIN_WORDS:
+            return
+        code, unlike = frame.code, "0"
+        for at, value in enumerate([*frame.words(), *map(frame.get, live)]):
+            last = code.at("%context", context.LAST_JOIN + at)
+            unlike = code.op("or", unlike, code.op("xor", code.load(last), value))
+            code.store(last, value)
+        _, is_new = code.fork(code.op("icmp eq", unlike, 0))
+        self.count_path(code, context.DROPS)
+        code.line("ret ptr %out")
+        code.label(is_new)
+
     def before_choice(self, frame: Frame, choose: Choose) -> None:
         if choose.blame and self.program.blamed:
+            self.on_entry(frame)  # a line that escaped an earlier decision must be seen again for this one
             frame.code.store(frame.code.at("%context", context.BLAME), 0)
 
     def on_finish(self, frame: Frame, finish: Finish) -> list[str] | None:

@@ -6,8 +6,9 @@ from ruleslawyer.budget import Budget
 from ruleslawyer.explore import context
 from ruleslawyer.explore import shapes as at
 from ruleslawyer.explore.layout import Words
-from ruleslawyer.explore.native import address
+from ruleslawyer.explore.native import NativeStep, address
 from ruleslawyer.explore.table import Table
+from ruleslawyer.explore.variants import Searching
 
 _PATHS_A_PAUSE = 2_000_000
 
@@ -15,15 +16,15 @@ _PATHS_A_PAUSE = 2_000_000
 class Marks:
     """What the walk found, for each state of the table."""
 
-    def __init__(self, table: Table, start: Words, budget: Budget) -> None:
+    def __init__(self, table: Table, step: NativeStep[Searching], start: Words, budget: Budget) -> None:
         self._table, self._budget = table, budget
         budget.reserve(4 * int((1 << table.rows[:, at.BITS]).sum()))
         self._marks = [np.zeros(1 << bits, np.int32) for bits in table.rows[:, at.BITS].tolist()]
         table.rows[:, at.MARKS] = [address(marks) for marks in self._marks]
         # Two walks that start from opposite sides share the work. Only one can make sense of loops.
-        walks = [_Walk(table, start, budget, member) for member in range(min(2, table.crew.size))]
+        walks = [_Walk(table, step, start, budget, member) for member in range(min(2, table.crew.size))]
         if not self._finish(walks):
-            walks = [_Walk(table, start, budget, 0, may_loop=True)]
+            walks = [_Walk(table, step, start, budget, 0, may_loop=True)]
             self._finish(walks)
         self.can_always_end = not any(walk.row[at.W_DOOMED] for walk in walks)
 
@@ -50,9 +51,15 @@ class Marks:
 
 class _Walk:
     def __init__(
-        self, table: Table, start: Words, budget: Budget, member: int, may_loop: bool = False
+        self,
+        table: Table,
+        step: NativeStep[Searching],
+        start: Words,
+        budget: Budget,
+        member: int,
+        may_loop: bool = False,
     ) -> None:
-        self._table, self._budget, step = table, budget, table.step
+        self._table, self._budget = table, budget
         self._shared, scratch = step.new_context()[0], table.scratch[member]
         self._shared[context.LIMIT] = address(scratch) + scratch.nbytes
         self._turn_steps = np.array([0, *(one.is_turn for one in step.program.steps)], np.int64)

@@ -1,7 +1,7 @@
 """What every engine offers to the analysis: a search for the shortest play to each flag."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from ruleslawyer.ir.program import Flag, Route, Symmetry
@@ -38,6 +38,8 @@ class Search(ABC):
         self.states = self.transitions = 0
         self.turns_covered = 0  # every play of this many turns has been seen
         self.complete = False
+        # Flags that no play raises before an open hole. Working them out may be slow, and is optional.
+        self.ruled_out: Callable[[], Collection[Flag]] = tuple
 
     @abstractmethod
     def run(self, turns: int | None = None) -> Iterator[None]:

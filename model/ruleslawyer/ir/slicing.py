@@ -49,6 +49,13 @@ def sliced(program: Program, wanted: Callable[[Flag], bool], *, whole: bool = Fa
     return Slice(replace(program, fields=fields, steps=steps), tuple(live_at_step), slicer.live_after)
 
 
+def without_flags(cut: Slice) -> Slice:
+    """The same positions and successors, without the work that only raises flags."""
+    slicer = _Slicer(lambda _: False, list(cut.live_at_step), None)
+    steps = tuple(replace(step, body=slicer.body(step.body, frozenset())[0]) for step in cut.program.steps)
+    return Slice(replace(cut.program, steps=steps, blamed=()), cut.live_at_step, slicer.live_after)
+
+
 class _Slicer:
     def __init__(self, wanted: Callable[[Flag], bool], live_at_step: list[Live], whole: Live | None) -> None:
         self._wanted, self._live_at_step, self._whole = wanted, live_at_step, whole

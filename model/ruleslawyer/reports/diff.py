@@ -46,7 +46,7 @@ def _summary(found: Difference) -> list[str]:
         lines += wrapped(", ".join(still), "Open before and after: ")
     flipped = {after.id for _, after in found.flipped}
     if off := [one.id for one in new.checks if one.verdict != one.expected and one.id not in flipped]:
-        lines += wrapped(", ".join(off), "Claims not as expected: ")
+        lines += wrapped(", ".join(off), "Claims that are unknown, or not as expected: ")
     return lines + [
         line for doubt in dict.fromkeys(old.unknowns + new.unknowns) for line in wrapped(doubt, "unknown  ")
     ]
