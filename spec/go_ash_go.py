@@ -163,6 +163,10 @@ class Drew(Event):
     player: Player
 
 
+class Speaks(Event):
+    player: Player
+
+
 class Discarded(Event):
     player: Player
     card: Card
@@ -228,10 +232,6 @@ def meaty(play: Played) -> None:
                 name = decide(Guess(play.player)).name
                 if name in target.hand or (SPIKE_GUESS == "either" and name is SPIKE and LUAU in target.hand):
                     knock_out(target)
-
-
-class Speaks(Event):
-    player: Player
 
 
 @rule("Meaty")
