@@ -5,11 +5,21 @@ from pathlib import Path
 import pytest
 
 from ruleslawyer import api
+from ruleslawyer.errors import BadInput
 from ruleslawyer.reports.text import report_text
 
 
 def spec(name):
     return Path(__file__).parent / "specs" / f"{name}.py"
+
+
+def edited(name, *changes):
+    text = spec(name).read_text(encoding="utf-8")
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new)
+    Path("edited.py").write_text(text, encoding="utf-8")
+    return Path("edited.py")
 
 
 @pytest.mark.parametrize("engine", ["explore", "interpreter"])
@@ -64,32 +74,64 @@ def test_symmetry_does_not_count_a_reward_that_comes_after_the_hole():
         ("third_rule_overrides", ("low", "high"), "settled"),
         ("override_never_meets", ("low", "high"), "independent"),
         ("clash_behind_a_gap", ("any_roll", "a_four"), "unknown"),
-        ("clash_behind_a_sure_gap", ("any_roll", "a_four"), "unknown"),
     ],
 )
 def test_matrix(name, pair, status):
     assert {cell.rules: cell.status for cell in api.conflicts(spec(name)).matrix.cells}[pair] == status
 
 
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("placed_last", "placed_then_shuffled"),
-        ("shows_the_secret", "shows_the_guess"),
-        ("shows_the_secret", "ends_another_way"),
-    ],
-)
-def test_a_real_change_never_plays_the_same(old, new):
-    assert api.diff(spec(old), spec(new)).comparison.parts != "no"
+def test_a_clash_behind_a_gap_that_always_arises_is_unknown():
+    report = api.conflicts(edited("clash_behind_a_gap", ("return 1 if d.n <= 3 else None", "return None")))
+    assert {cell.rules: cell.status for cell in report.matrix.cells}["any_roll", "a_four"] == "unknown"
+
+
+ENDINGS_REORDERED = [
+    ('KO = How("knock-out")\n', ""),
+    ('How("points")\n', 'How("points")\nKO = How("knock-out")\n'),
+]
 
 
 @pytest.mark.parametrize(
-    ("old", "new"),
+    ("name", "changes"),
     [
-        ("two_fields", "two_fields_renamed"),
-        ("one_step", "two_steps"),
-        ("shows_the_secret", "endings_reordered"),
+        (
+            "placed_last",
+            [("    t.deck.add(SAFE)\n", ""), ("by=mover())\n", "by=mover())\n    t.deck.add(SAFE)\n")],
+        ),
+        ("shows_the_secret", [("show(t.secret", "show(t.guess")]),
+        ("shows_the_secret", [*ENDINGS_REORDERED, ("how=KO", "how=POINTS")]),
     ],
 )
-def test_a_rearrangement_never_plays_differently(old, new):
-    assert api.diff(spec(old), spec(new)).comparison.parts != "yes"
+def test_a_real_change_never_plays_the_same(name, changes):
+    assert api.diff(spec(name), edited(name, *changes)).comparison.parts != "no"
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        (
+            "two_fields",
+            [
+                (" a: int", " coin: int"),
+                (" b: int", " rounds: int"),
+                ("t.a ", "t.rounds "),
+                ("t.b ", "t.coin "),
+            ],
+        ),
+        ("shows_the_secret", ENDINGS_REORDERED),
+    ],
+)
+def test_a_rearrangement_never_plays_differently(name, changes):
+    assert api.diff(spec(name), edited(name, *changes)).comparison.parts != "yes"
+
+
+def test_a_step_split_in_two_is_not_compared():
+    assert api.diff(spec("one_step"), spec("two_steps")).comparison.parts == "unknown"
+
+
+def test_a_name_that_two_specs_share_is_refused():
+    for folder in ("spec", "spec/old"):
+        Path(folder).mkdir()
+        Path(folder, "heap.py").write_text(spec("one_step").read_text(encoding="utf-8"), encoding="utf-8")
+    with pytest.raises(BadInput, match="Give its path"):
+        api.explore("heap")

@@ -116,7 +116,7 @@ class NativeSearch(Search):
 
     def sample_moves(self, states: int) -> tuple[Layout, Words, Words]:
         """All the moves from some of the states so far, as the states before and after each."""
-        sources = self._states[1 : self._listed : 1 + self._listed // states]
+        sources = self._states[min(1, self._listed - 1) : self._listed : 1 + self._listed // states]
         targets = [self._successors(state) for state in sources]
         return self._step.layout, np.repeat(sources, list(map(len, targets)), axis=0), np.concatenate(targets)
 
