@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import with_imports
+from helpers import with_imports, write_game
 from ruleslawyer import api
 from ruleslawyer.errors import BadInput, SpecError
 from ruleslawyer.language.source import MOST_BYTES
@@ -95,3 +95,10 @@ def test_a_missing_file_is_bad_input():
 def test_nothing_in_a_spec_runs(line, code):
     assert refusal(f"{SPEC}{line}\n".encode())[0] == code
     assert [path.name for path in Path().iterdir()] == ["toy.py"]
+
+
+def test_a_spec_for_a_later_language_is_refused():
+    text = 'game("Toy", players=2, language={})\nclass Player(Seat): ...\n@step\ndef wait() -> None: ...\n'
+    assert api.explore(write_game(text.format(1)), engine="interpreter").game.title == "Toy"
+    with pytest.raises(SpecError, match="version 1 of the language, not 2"):
+        api.explore(write_game(text.format(2)))

@@ -13,7 +13,13 @@ _Verdict = Literal["proved", "refuted", "unknown"]
 # The game and its settings
 
 def game(
-    title: str, /, *, players: int | Iterable[int], turn: str = "turn", typical: str = "random"
+    title: str,
+    /,
+    *,
+    players: int | Iterable[int],
+    turn: str = "turn",
+    typical: str = "random",
+    language: int = 1,
 ) -> int: ...
 def parameter(words: str, default: int, /, *, least: int = 0, most: int = ...) -> int: ...
 def variant(question: str, /, **values: str) -> str: ...

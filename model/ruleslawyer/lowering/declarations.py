@@ -15,6 +15,7 @@ from ruleslawyer.lowering.values import (
     number,
 )
 
+_LANGUAGE = 1
 MOST_PLAYERS = 16
 
 
@@ -31,9 +32,19 @@ def is_on(value: Value) -> bool:
 
 @builtin()
 def game(
-    ctx: Context, title: Value, /, *, players: Value, turn: Value | None = None, typical: Value | None = None
+    ctx: Context,
+    title: Value,
+    /,
+    *,
+    players: Value,
+    turn: Value | None = None,
+    typical: Value | None = None,
+    language: Value | None = None,
 ) -> Value:
     ctx.must_be_declaring("game")
+    if language and fixed_number(language) != _LANGUAGE:
+        message = f"this release reads version {_LANGUAGE} of the language, not {fixed_number(language)}"
+        raise SpecError("E308", message, "A later version needs a later ruleslawyer.")
     spec = ctx.spec
     if spec.players:
         raise SpecError("E304", "a spec has only one game()")
