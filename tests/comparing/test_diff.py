@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from agreement import job_for
 from helpers import ROOT, write_game
 from ruleslawyer import api, cli
+from ruleslawyer.analysis.comparison import compare
 
 BONFIRE = (ROOT / "spec" / "bonfire.py").read_text(encoding="utf-8")
 SMALL = {"settings": {"red": 3, "blue": 3, "flames": 3}}
@@ -141,3 +143,8 @@ def test_against_compares_with_history(capsys):
 def test_it_needs_exactly_two_versions(args, capsys):
     assert cli.run(["diff", *args]) == 2
     assert "either two specs" in capsys.readouterr().err
+
+
+def test_with_two_players_left_is_the_same_as_right():
+    jobs = [job_for("go-ash-go", settings={"pass_direction": way}) for way in ("with_play", "against_play")]
+    assert compare(*jobs).parts == "no"

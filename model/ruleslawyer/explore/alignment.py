@@ -135,7 +135,8 @@ def with_trails(programs: list[Program], *, picks: bool, ordered: Collection[str
             case Choose() if picks:
                 kind = [noted(by_chance)] if stmt.picker is Picker.CHANCE else []
                 return [stmt, *kind, *spelt(ex.load(stmt.pick))]
-            case Set() if picks and stmt.var.name in ordered:
+            # A fixed count is only ever written to fill the pile at set-up, before it has an order.
+            case Set() if picks and stmt.var.name in ordered and not stmt.value.is_const:
                 which = ex.const(sorted(ordered).index(stmt.var.name))
                 return [noted(piled), *(spelt(which) if len(ordered) > 1 else ()), *spelt(stmt.index), stmt]
             case Say(role="choice", seat=Expr() as seat):
