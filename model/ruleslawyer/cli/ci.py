@@ -24,14 +24,13 @@ def command(
     Without runs.toml, each spec in ./spec is run at its smallest player count. Limits apply to each run.
     """
     from ruleslawyer import api
-    from ruleslawyer.analysis.audit import audit
     from ruleslawyer.cli.terminal import Terminal
     from ruleslawyer.files import write_text
     from ruleslawyer.reports.ci import FORMATS
 
     terminal = Terminal()
     try:
-        outcome = audit(api.verify, api.odds, accept=accept, on_progress=terminal.progress, **limits)
+        outcome = api.ci(accept=accept, on_progress=terminal.progress, **limits)
     finally:
         terminal.clear()
     terminal.show(FORMATS[form](outcome))

@@ -76,7 +76,6 @@ def show(ctx: Context, what: Value, /, to: Value | None = None) -> None:
     ctx.out.emit(Say("event", describing(ctx, lambda: what), seen_by=seen_by))
 
 
-def tell(ctx: Context, *parts: str | Value, seen_by: ex.Expr | None = None) -> None:
+def tell(ctx: Context, *parts: str | Value) -> None:
     """Words for something that the language itself does."""
-    audience = seen_by and tuple(ex.eq(seen_by, ex.const(at)) for at in range(ctx.players))
-    ctx.out.emit(Say("event", describing(ctx, lambda: Text(sentence(ctx, *parts))), seen_by=audience))
+    ctx.out.emit(Say("event", describing(ctx, lambda: Text(sentence(ctx, *parts)))))
