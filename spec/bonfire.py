@@ -228,3 +228,9 @@ def score(_: Cleared) -> int:
 def calls(_: Called) -> int:
     """Calls made."""
     return 1
+
+
+@measure
+def matches(played: Played) -> int:
+    """Matches played."""
+    return played.call.red + played.call.blue

@@ -3,13 +3,15 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import TYPE_CHECKING, Unpack
 
 from ruleslawyer.analysis import catalogue
+from ruleslawyer.analysis.asking import Asked, answered
 from ruleslawyer.analysis.conflicts import with_matrix
 from ruleslawyer.analysis.differences import Difference, difference, earlier_version
 from ruleslawyer.analysis.job import Job, Options, describe
-from ruleslawyer.analysis.odds import checked_policy, work_out
+from ruleslawyer.analysis.odds import checked_policy
 from ruleslawyer.analysis.rulings import with_rulings
 from ruleslawyer.analysis.verdicts import blank_report, searched
 from ruleslawyer.errors import BadInput, suggestion
@@ -54,15 +56,24 @@ def verify(game: GameName, *, only: Sequence[str] = (), **options: Unpack[Option
         return replace(
             report, notes=(*report.notes, "The odds take a search of their own: see 'verify odds'.")
         )
-    return _with_odds(job, report, "random")
+    return answered(job, report, Asked())
 
 
-def odds(game: GameName, *, policy: str = "random", **options: Unpack[Options]) -> Report:
-    """The measures when everyone follows the policy."""
+def odds(
+    game: GameName,
+    *,
+    policy: str | None = None,
+    slips: int | None = None,
+    slip_chance: Fraction | float | str = 0,
+    samples: int | None = None,
+    seed: int | None = None,
+    balance: bool = False,
+    **options: Unpack[Options],
+) -> Report:
+    """The measures under a policy: by default random, or with `slips`, best."""
     job = Job.of(catalogue.find(game), options)
-    if job.engine == "z3":
-        raise BadInput("Z3 does not work out odds. Use the engine auto, explore or interpreter.")
-    return _with_odds(job, blank_report(job, "odds"), checked_policy(job, policy))
+    asked = Asked.of(job, policy, slips, slip_chance, samples, seed, balance)
+    return answered(job, blank_report(job, "odds"), asked)
 
 
 def conflicts(game: GameName, **options: Unpack[Options]) -> Report:
@@ -111,30 +122,3 @@ def _chosen_claims(job: Job, only: Sequence[str]) -> list[Claim]:
                 f"{job.spec.title} has no claim '{name}'. {suggestion(name, names.values()) or listing}"
             )
     return [claim for claim in job.spec.claims if not only or plain_name(claim.name) in map(plain_name, only)]
-
-
-def _with_odds(job: Job, report: Report, policy: str) -> Report:
-    whole = work_out(job, policy)
-    parts = {}
-    if (name := job.spec.parts) and (setting := job.spec.settings[name]).value == setting.default:
-        parts = {
-            f"{name}={word}": work_out(job.varied(settings={name: word}), policy)
-            for word in list(setting.values)[1:]
-        }
-    limits = dict.fromkeys(odds.limit for odds in (whole, *parts.values()) if odds.limit)
-    notes = report.notes
-    if whole.undecided and not whole.limit:
-        share = f"{100 * whole.undecided:.3g}%"
-        notes += (f"In {share} of games play runs into an open hole, so the figures are bounds.",)
-    return replace(
-        report,
-        stats=whole.stats if report.command == "odds" else report.stats,
-        policy=policy,
-        measures=whole.values,
-        parts={label: odds.values for label, odds in parts.items()},
-        notes=notes,
-        unknowns=(
-            *report.unknowns,
-            *(f"The odds stopped at {limit}, so the figures are bounds." for limit in limits),
-        ),
-    )

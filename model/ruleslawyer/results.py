@@ -79,6 +79,16 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Strategy:
+    """A way to play, in the game's words: some sentences, a table, or both."""
+
+    title: str
+    lines: tuple[str, ...] = ()
+    table: tuple[tuple[str, ...], ...] = ()  # the headings, then the rows
+    checked: str = ""  # how it was replayed
+
+
+@dataclass(frozen=True)
 class Check:
     id: str
     text: str
@@ -88,6 +98,8 @@ class Check:
     detail: str
     play: Play | None = None
     role: Literal["example", "plan", "longest"] = "example"  # what the play is
+    strategy: Strategy | None = None
+    is_vacuous: bool = False  # it holds only because its condition never arises
 
 
 @dataclass(frozen=True)
@@ -99,13 +111,43 @@ class Value:
     high: float
     exact: Fraction | None = None
     is_chance: bool = False
+    estimate: float | None = None  # the mean of a simulation; `low` and `high` are then a confidence interval
 
     @property
     def value(self) -> float | None:
         """The value, or None where the bounds are too far apart to name one."""
+        if self.estimate is not None:
+            return self.estimate
         if self.high - self.low <= 1e-10 * max(abs(self.low), abs(self.high)) < float("inf"):
             return (self.low + self.high) / 2
         return None
+
+
+@dataclass(frozen=True)
+class Slips:
+    """How many slips the team always survives."""
+
+    most: int | None  # None if it cannot be sure of a win even without a slip
+    is_tight: bool  # one more beats it; otherwise no more were tried
+    play: Play | None = None  # the play that beats one more
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Figures that are compared with each other, and drawn as bars."""
+
+    name: str
+    title: str
+    bars: dict[str, Value]
+
+
+@dataclass(frozen=True)
+class Rung:
+    """What a team can count on, given how well it plays together."""
+
+    name: str
+    answer: str
+    win: Value | None = None
 
 
 @dataclass(frozen=True)
@@ -117,6 +159,9 @@ class Stats:
     longest: int | None = None
     symmetry: str = "none"
     engine: str = "explore"
+    positions: int | None = None  # as a player would count them: finished ones too, and without symmetry
+    samples: int | None = None  # the games played, in a simulation
+    seed: int | None = None
 
 
 @dataclass(frozen=True)
@@ -203,6 +248,11 @@ class Report:
     policy: str | None = None
     measures: dict[str, Value] = field(default_factory=dict)
     parts: dict[str, dict[str, Value]] = field(default_factory=dict)  # the measures of each part alone
+    open_hands: bool = False  # the measures are for players who see what is hidden
+    strategy: Strategy | None = None
+    slips: Slips | None = None
+    charts: tuple[Chart, ...] = ()
+    ladder: tuple[Rung, ...] = ()
     rules: tuple[RuleUse, ...] = ()
     matrix: Matrix | None = None
     rulings: tuple[Ruling, ...] = ()

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from ruleslawyer.cli.options import HELP, format_option, report_options
+from ruleslawyer.cli.options import HELP, format_option, odds_options, report_options
 
 if TYPE_CHECKING:
     from ruleslawyer.results import Report
@@ -68,6 +68,8 @@ def verify(**options: Any) -> int:
     Other commands, each with its own --help:
       verify explore GAME     only the search: findings, and the size of the game
       verify odds GAME        the game's measures under a policy
+      verify sweep GAME       the same, over a range of settings
+      verify fewest GAME      the least of a measure or a parameter that still wins
       verify rulings GAME     how much each erratum and reading matters
       verify conflicts GAME   for each pair of rules, whether they can clash
       verify diff OLD NEW     what an edit to a spec does to the game
@@ -75,6 +77,10 @@ def verify(**options: Any) -> int:
       verify report           the analysis as pages, into --out DIR
       verify play GAME        play in the terminal, or settle an argument from a position
       verify replay FILE      step through a saved play or a finding
+      verify new NAME         a small working spec to start from
+      verify cover GAME BOOK  the sentences of a rulebook that no rule cites
+      verify conform GAME LOG whether a program's play logs follow the rules
+      verify export GAME      the game for Z3, Graphviz or Storm
       verify list             the games, with their settings and errata
 
     \b
@@ -93,7 +99,8 @@ def explore(**options: Any) -> int:
 
 @click.command(context_settings=HELP)
 @report_options
-@click.option("--policy", default="random", metavar="NAME", help="How everyone plays. Default: random.")
+@odds_options
+@click.option("--balance", is_flag=True, help="Also chart seats, endings, length, scores and cards.")
 def odds(**options: Any) -> int:
     """Works out the measures of GAME when everyone follows one policy."""
     return _report("odds", **options)
@@ -132,7 +139,9 @@ def list_games(form: str) -> int:
 
 _COMMANDS = {command.name or "": command for command in (explore, odds, rulings, conflicts, list_games)}
 # Each of these is the `command` of the module with its name, which is imported only when it is run.
-_IN_MODULES = ("ci", "diff", "play", "replay", "report")
+_IN_MODULES = (
+    "ci", "conform", "cover", "diff", "export", "fewest", "new", "play", "replay", "report", "sweep",
+)  # fmt: skip
 
 
 def _command(name: str) -> click.Command | None:

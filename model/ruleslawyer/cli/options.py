@@ -78,6 +78,18 @@ _COMMON = [
     *_LIMITS,
 ]
 
+_ODDS = [
+    click.option(
+        "--policy",
+        metavar="NAME",
+        help="random (the default), best, no-roles or the spec's own; with commas, one for each seat.",
+    ),
+    click.option("--slips", type=int, metavar="K", help="Best play, when K choices may be spoilt."),
+    click.option("--slip-chance", default="0", metavar="P", help="Each choice is random with this chance."),
+    click.option("--samples", type=int, metavar="N", help="Estimate from this many simulated games."),
+    click.option("--seed", type=int, metavar="S", help="For --samples. Default: 0."),
+]
+
 
 def _with(options: Sequence[Callable[[F], F]], command: F) -> F:
     for option in reversed(options):
@@ -87,6 +99,10 @@ def _with(options: Sequence[Callable[[F], F]], command: F) -> F:
 
 def limit_options(command: F) -> F:
     return _with(_LIMITS, command)
+
+
+def odds_options(command: F) -> F:
+    return _with(_ODDS, command)
 
 
 def common_options(command: F) -> F:

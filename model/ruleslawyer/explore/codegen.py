@@ -72,6 +72,11 @@ class Compiler:
     def record_words(self) -> int:
         return self.layout.words + 1
 
+    @property
+    def slots(self) -> int:
+        """How many words of the context are the subclass's own."""
+        return 0
+
     def on_mark(self, frame: Frame, flag: Flag) -> None: ...
     def on_reward(self, frame: Frame, reward: Reward) -> None: ...
     def on_pick(self, frame: Frame, choose: Choose, pick: str, weight: str, total: str) -> None: ...

@@ -1,18 +1,11 @@
 """The inner loops of the search. They know no game: a step is the address of a compiled function.
 
-A table is an open-addressed set of states, in shards. A record is a state and one word of payload.
 Numba compiles these once; later runs load the machine code and do not import Numba at all.
 """
-
-from collections.abc import Callable
-from typing import TypeVar, cast
-
-from numba import njit
 
 from ruleslawyer.explore import context
 from ruleslawyer.explore import shapes as at
 from ruleslawyer.explore.intrinsics import (
-    call_step,
     floats_at,
     numbers_at,
     prefetch,
@@ -24,62 +17,19 @@ from ruleslawyer.explore.intrinsics import (
     wrapping_product,
     write_shared,
 )
+from ruleslawyer.explore.probing import (
+    copy,
+    hash_of,
+    home_of,
+    inner,
+    mark_of,
+    probe,
+    same,
+    shard_of,
+    successors,
+)
 
-F = TypeVar("F", bound=Callable[..., object])
 _AHEAD = 24  # one probe is a cache miss, and this many overlap
-
-
-def _inner(function: F) -> F:
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(F, njit(forceinline=True, error_model="numpy", **options)(function))
-
-
-@_inner
-def _hash(state: int) -> int:
-    mixed = 0
-    for word in range(state_words()):
-        mixed = wrapping_product(mixed ^ words_at(state)[word], -0x61C8864680B583EB)
-        mixed ^= shifted_down(mixed, 32)
-    return int(wrapping_product(mixed, -0x40A7B892E31B1A47))
-
-
-@_inner
-def _shard(table: int, mixed: int) -> int:
-    return int(table + 8 * at.SHARD_ROW * shifted_down(mixed, 64 - at.SHARD_BITS))
-
-
-@_inner
-def _home(mixed: int, bits: int) -> int:
-    return int(shifted_down(mixed << at.SHARD_BITS, 64 - bits))
-
-
-@_inner
-def _same(a: int, b: int) -> bool:
-    differ = 0
-    for word in range(state_words()):
-        differ |= words_at(a)[word] ^ words_at(b)[word]
-    return differ == 0
-
-
-@_inner
-def _copy(source: int, target: int, words: int) -> None:
-    for word in range(words):
-        words_at(target)[word] = words_at(source)[word]
-
-
-@_inner
-def _probe(base: int, bits: int, stride: int, state: int, slot: int) -> int:
-    """The slot that holds the state, or the free one where it belongs."""
-    while not _same(base + slot * stride, state) and words_at(base + slot * stride)[0] != 0:
-        slot = (slot + 1) & ((1 << bits) - 1)
-    return slot
-
-
-@_inner
-def _successors(step: int, state: int, payload: int, out: int, shared: int) -> int:
-    words_at(shared)[context.ENDS] = 0
-    words_at(shared)[context.DROPS] = 0
-    return int(call_step(step, state, payload, out, shared))
 
 
 def expand(job_at: int, scratch: int, scratch_end: int, recent: int) -> int:
@@ -104,42 +54,42 @@ def expand(job_at: int, scratch: int, scratch_end: int, recent: int) -> int:
             job[at.FIRST] + states * part // at.PARTS, job[at.FIRST] + states * (part + 1) // at.PARTS
         ):
             payload = words_at(payloads)[index] if payloads else index
-            end = _successors(step, source + 8 * index * state_words(), payload, scratch, shared)
+            end = successors(step, source + 8 * index * state_words(), payload, scratch, shared)
             if end == 0:
                 job[at.TROUBLE] = at.TOO_MANY_PATHS
                 return 0
             words_at(shared)[context.PATHS] += (end - scratch) // record + words_at(shared)[context.ENDS]
             for found in range(scratch, end, record):
-                mixed = _hash(found)
+                mixed = hash_of(found)
                 shard = shifted_down(mixed, 64 - at.SHARD_BITS)
                 if fills[shard] + record > room:
                     job[at.TROUBLE] = at.BUCKET_FULL
                     return 0
-                _copy(found, buckets + shard * room + fills[shard], state_words() + 1)
+                copy(found, buckets + shard * room + fills[shard], state_words() + 1)
                 is_news = True
                 if recent:
-                    place = recent + 8 * state_words() * _home(mixed, at.RECENT_BITS)
-                    is_news = not _same(place, found)
-                    _copy(found, place, state_words())
+                    place = recent + 8 * state_words() * home_of(mixed, at.RECENT_BITS)
+                    is_news = not same(place, found)
+                    copy(found, place, state_words())
                 fills[shard] += record * is_news
 
 
-@_inner
+@inner
 def _absorb_bucket(shard_at: int, start: int, end: int, weighing: bool) -> int:
     """Puts records into a shard. Without weighing, the new ones are left at the front of the bucket."""
     shard, record = words_at(shard_at), 8 * (state_words() + 1)
     base, bits, stride = shard[at.BASE], shard[at.BITS], 8 * (state_words() + weighing)
     kept = start
     for found in range(start, min(end, start + _AHEAD * record), record):
-        prefetch(base + stride * _home(_hash(found), bits))
+        prefetch(base + stride * home_of(hash_of(found), bits))
     for found in range(start, end, record):
         if found + _AHEAD * record < end:
-            prefetch(base + stride * _home(_hash(found + _AHEAD * record), bits))
-        place = base + stride * _probe(base, bits, stride, found, _home(_hash(found), bits))
+            prefetch(base + stride * home_of(hash_of(found + _AHEAD * record), bits))
+        place = base + stride * probe(base, bits, stride, found, home_of(hash_of(found), bits))
         if words_at(place)[0] == 0:
-            _copy(found, place, state_words())
+            copy(found, place, state_words())
             if not weighing:
-                _copy(found, kept, state_words() + 1)
+                copy(found, kept, state_words() + 1)
             kept += record
         if weighing:
             floats_at(place)[state_words()] += floats_at(found)[state_words()]
@@ -170,7 +120,7 @@ def gather(job_at: int, states: int, parents: int) -> int:
     for bucket in range(at.PARTS * at.SHARDS):
         start = job[at.BUCKETS] + bucket * job[at.BUCKET_WORDS] * 8
         for found in range(start, start + words_at(job[at.FILLS])[bucket], record):
-            _copy(found, states + 8 * listed * state_words(), state_words())
+            copy(found, states + 8 * listed * state_words(), state_words())
             numbers_at(parents)[listed] = words_at(found)[state_words()]
             listed += 1
     return listed
@@ -182,8 +132,8 @@ def rehash(old: int, slots: int, shard_at: int, weighing: int) -> int:
     for slot in range(slots):
         found = old + slot * stride
         if words_at(found)[0] != 0:
-            place = base + stride * _probe(base, bits, stride, found, _home(_hash(found), bits))
-            _copy(found, place, state_words())
+            place = base + stride * probe(base, bits, stride, found, home_of(hash_of(found), bits))
+            copy(found, place, state_words())
             if weighing:
                 words_at(place)[state_words()] = words_at(found)[state_words()]
     return 0
@@ -194,7 +144,7 @@ def drain(shard_at: int, states: int, chances: int) -> int:
     shard, stride, listed = words_at(shard_at), 8 * (state_words() + 1), 0
     for found in range(shard[at.BASE], shard[at.BASE] + (stride << shard[at.BITS]), stride):
         if words_at(found)[0] != 0:
-            _copy(found, states + 8 * listed * state_words(), state_words())
+            copy(found, states + 8 * listed * state_words(), state_words())
             words_at(chances)[listed] = words_at(found)[state_words()]
             words_at(found)[0] = words_at(found)[state_words()] = 0
             listed += 1
@@ -202,39 +152,30 @@ def drain(shard_at: int, states: int, chances: int) -> int:
     return listed
 
 
-@_inner
-def _mark_of(table: int, state: int) -> int:
-    """The address of the mark of a state that is in the table."""
-    mixed = _hash(state)
-    shard = words_at(_shard(table, mixed))
-    slot = _probe(shard[at.BASE], shard[at.BITS], 8 * state_words(), state, _home(mixed, shard[at.BITS]))
-    return int(shard[at.MARKS] + 4 * slot)
-
-
 def read_marks(table: int, states: int, count: int, marks: int) -> int:
     for index in range(count):
-        words_at(marks)[index] = read_shared(_mark_of(table, states + 8 * index * state_words()))
+        words_at(marks)[index] = read_shared(mark_of(table, states + 8 * index * state_words()))
     return 0
 
 
-@_inner
+@inner
 def _head(walk_at: int, mark: int) -> int:
     spread = shifted_down(wrapping_product(mark, -0x61C8864680B583EB), 64 - at.HEAD_BITS)
     return int(words_at(walk_at)[at.W_HEADS] + 8 * spread)
 
 
-@_inner
+@inner
 def _merged(summary: int, mark: int) -> int:
     longest = max(summary, mark) >> at.LENGTH_SHIFT << at.LENGTH_SHIFT
     return longest | (summary & (at.CAN_END | at.ENDLESS | at.ON_LOOP)) | (mark & (at.CAN_END | at.ENDLESS))
 
 
-@_inner
+@inner
 def _enter(walk_at: int, table: int, edge: int) -> bool:
     """Opens the state of the top edge, and stacks an edge for each successor that is not done."""
     walk, record = words_at(walk_at), 8 * (state_words() + 1)
     scratch, shared = walk[at.W_SCRATCH], walk[at.W_CONTEXT]
-    end = _successors(walk[at.W_STEP], edge, 0, scratch, shared)
+    end = successors(walk[at.W_STEP], edge, 0, scratch, shared)
     top = edge + record
     if (
         top + end - scratch > walk[at.W_EDGES] + walk[at.W_EDGE_ROOM]
@@ -242,19 +183,19 @@ def _enter(walk_at: int, table: int, edge: int) -> bool:
     ):
         return False
     for found in range(scratch, end, record):
-        mixed = _hash(found)
-        shard = words_at(_shard(table, mixed))
-        prefetch(shard[at.BASE] + 8 * state_words() * _home(mixed, shard[at.BITS]))
-        prefetch(shard[at.MARKS] + 4 * _home(mixed, shard[at.BITS]))
+        mixed = hash_of(found)
+        shard = words_at(shard_of(table, mixed))
+        prefetch(shard[at.BASE] + 8 * state_words() * home_of(mixed, shard[at.BITS]))
+        prefetch(shard[at.MARKS] + 4 * home_of(mixed, shard[at.BITS]))
     summary = at.CAN_END if words_at(shared)[context.ENDS] else 0
     for offset in range(0, end - scratch, record):
         found = end - record - offset if walk[at.W_BACKWARDS] else scratch + offset
-        mark = _mark_of(table, found)
+        mark = mark_of(table, found)
         value = read_shared(mark)
         if value:
             summary = _merged(summary, value)
         else:
-            _copy(found, top, state_words())
+            copy(found, top, state_words())
             words_at(top)[state_words()] = mark
             top += record
     own, place = words_at(edge)[state_words()], walk[at.W_OPEN_TOP]
@@ -267,7 +208,7 @@ def _enter(walk_at: int, table: int, edge: int) -> bool:
     return True
 
 
-@_inner
+@inner
 def _leave(walk_at: int) -> None:
     """The top frame has no edges left. If it is the root of a component, that is now done."""
     walk = words_at(walk_at)
@@ -304,7 +245,7 @@ def walk_on(walk_at: int, table: int, visits: int) -> int:
             if walk[at.W_DEPTH] == 0:
                 return at.WALK_DONE
             continue
-        mark = words_at(edge)[state_words()] or _mark_of(table, edge)
+        mark = words_at(edge)[state_words()] or mark_of(table, edge)
         words_at(edge)[state_words()] = mark
         value = read_shared(mark)
         if value:
@@ -330,16 +271,16 @@ def walk_on(walk_at: int, table: int, visits: int) -> int:
             return at.WALK_NEEDS_ROOM
 
 
-@_inner
+@inner
 def _chance_of(state: int, start: int, end: int) -> float:
     total = 0.0
     for found in range(start, end, 8 * (state_words() + 1)):
-        if _same(found, state):
+        if same(found, state):
             total += floats_at(found)[state_words()]
     return total
 
 
-@_inner
+@inner
 def _spread_differs(start: int, end: int, other: int, other_end: int) -> bool:
     """Whether some successor of the first list has another chance in the second."""
     for found in range(start, end, 8 * (state_words() + 1)):
@@ -357,8 +298,8 @@ def first_difference(sides: int, states: int, first: int, last: int) -> int:
     side = words_at(sides)
     for index in range(first, last):
         state = states + 8 * index * state_words()
-        end = _successors(side[0], state, at.CERTAIN, side[2], side[1])
-        other_end = _successors(side[3], state, at.CERTAIN, side[5], side[4])
+        end = successors(side[0], state, at.CERTAIN, side[2], side[1])
+        other_end = successors(side[3], state, at.CERTAIN, side[5], side[4])
         if end == 0 or other_end == 0:
             return -2
         # Nearly always the two lists are the same word for word.

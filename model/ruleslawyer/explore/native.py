@@ -2,8 +2,10 @@
 
 import ctypes
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -13,25 +15,16 @@ import numpy as np
 from ruleslawyer.budget import Budget
 from ruleslawyer.errors import BadInput, EngineFault
 from ruleslawyer.explore import context, jit
+from ruleslawyer.explore.codegen import Compiler
 from ruleslawyer.explore.layout import Words
-from ruleslawyer.explore.variants import Searching, Tracing, Weighing
+from ruleslawyer.explore.variants import Tracing
 from ruleslawyer.ir.program import MOST_SUCCESSORS
 
-_KERNELS = {
-    "expand": 4,
-    "absorb": 3,
-    "gather": 3,
-    "rehash": 4,
-    "drain": 3,
-    "read_marks": 4,
-    "walk_on": 3,
-    "first_difference": 4,
-}
 _SMALL_ASSEMBLY = 150_000
 _PATHS_A_LETTER = 3
 _WORD = ctypes.c_int64
 
-C = TypeVar("C", Searching, Weighing, Tracing)
+C = TypeVar("C", bound=Compiler)
 T = TypeVar("T")
 
 
@@ -45,19 +38,23 @@ def too_many_paths() -> BadInput:
     )
 
 
-def _kernel_assembly() -> bytes:
+def _kernel_assembly(name: str) -> bytes:
+    """The entry points of a module of kernels are its own plain functions with a public name."""
+    import inspect
+
     import numba
 
-    from ruleslawyer.explore import kernels
-
+    kernels = import_module(f"ruleslawyer.explore.{name}")
     # Numba insists on linking what it compiles, though we take only the assembly.
     llvmlite.binding.add_symbol("state_words", 1)
     module = jit.parse("")
     entries = {}
-    for name, arity in _KERNELS.items():
-        signature = numba.int64(*[numba.int64] * arity)
-        compiled = numba.cfunc(signature, error_model="numpy")(getattr(kernels, name))
-        entries[compiled.native_name] = name
+    for entry, function in inspect.getmembers(kernels, inspect.isfunction):
+        if entry.startswith("_") or function.__module__ != kernels.__name__:
+            continue
+        signature = numba.int64(*[numba.int64] * function.__code__.co_argcount)
+        compiled = numba.cfunc(signature, error_model="numpy")(function)
+        entries[compiled.native_name] = entry
         module.link_in(jit.parse(compiled.inspect_llvm(), beside=module))
     for symbol in (*module.functions, *module.global_variables):
         if symbol.name in entries:
@@ -69,15 +66,20 @@ def _kernel_assembly() -> bytes:
 
 
 class Kernels:
-    def __init__(self, words: int, budget: Budget) -> None:
+    """The functions of one module of kernels, which take and give machine words.
+
+    `modules` are that module, then any others of this package whose code or constants it uses.
+    """
+
+    def __init__(self, words: int, budget: Budget, modules: Sequence[str] = ("kernels",)) -> None:
         here = Path(__file__).parent
         source = "".join(
             (here / f"{name}.py").read_text("utf-8")
-            for name in ("kernels", "intrinsics", "shapes", "context", "native")
+            for name in (*modules, "probing", "intrinsics", "shapes", "context", "native")
         )
 
         def for_this_size() -> bytes:
-            module = jit.parse(jit.cached(source, _kernel_assembly).decode())
+            module = jit.parse(jit.cached(source, partial(_kernel_assembly, modules[0])).decode())
             module.link_in(
                 jit.parse(f"define i64 @state_words() alwaysinline {{ ret i64 {words} }}", beside=module)
             )
@@ -96,13 +98,16 @@ class Kernels:
             self._library = jit.Library(
                 jit.cached(f"{words} {source}", lambda: budget.wait_for(doing, for_this_size))
             )
-        self._functions = {
-            name: ctypes.CFUNCTYPE(_WORD, *[_WORD] * arity)(self._library.address(name))
-            for name, arity in _KERNELS.items()
-        }
 
     def __getattr__(self, name: str) -> Callable[..., int]:
-        return self._functions[name]
+        if not (entry := self._library.address(name)):
+            raise AttributeError(name)
+
+        def call(*words: int) -> int:
+            return int(ctypes.CFUNCTYPE(_WORD, *[_WORD] * len(words))(entry)(*words))
+
+        setattr(self, name, call)
+        return call
 
 
 class NativeStep(Generic[C]):

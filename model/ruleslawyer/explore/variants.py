@@ -120,7 +120,7 @@ class Tracing(Compiler):
 
     def __init__(self, cut: Slice, reduction: Reduction) -> None:
         super().__init__(cut, reduction)
-        self.slots = max(_most_picks(step.body) for step in self.program.steps)
+        self._slots = max(_most_picks(step.body) for step in self.program.steps)
         self.registers |= {name: Var(name, 1, 1) for name in ("part", "whole")}
         self.registers["first_decision"] = Var("first_decision", -1, -1)
         names = [f"flags{at}" for at in range(len(self.flags) // 63 + 1)]
@@ -128,6 +128,10 @@ class Tracing(Compiler):
         self.registers |= {name: Var(name, 0, 0) for name in names}
         listed = ["outcome", "blame", *self.registers, "first_pick"]
         self.columns = {name: self.layout.words + at for at, name in enumerate(listed)}
+
+    @property
+    def slots(self) -> int:
+        return self._slots
 
     @property
     def record_words(self) -> int:

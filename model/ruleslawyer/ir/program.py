@@ -166,6 +166,7 @@ class Choose:
     picker: Picker
     blame: Var | None = None
     menu: Menu | None = None
+    seat: Expr | None = None  # who chooses, in a program for which that matters
 
 
 @dataclass(eq=False, slots=True)
@@ -319,7 +320,7 @@ def operands(stmt: Stmt) -> tuple[Expr, ...]:
         case If():
             return (stmt.test,)
         case Choose():
-            return stmt.weights
+            return (*stmt.weights, stmt.seat) if stmt.seat else stmt.weights
         case Reward():
             return (stmt.amount,)
         case Finish():

@@ -72,14 +72,26 @@ def possible(
 
 @builtin()
 def can_force(
-    ctx: Context, function: Value | None = None, /, *, side: Value, expect: Value | None = None
+    ctx: Context,
+    function: Value | None = None,
+    /,
+    *,
+    side: Value,
+    open_hands: Value = NONE,
+    slips: Value | None = None,
+    expect: Value | None = None,
 ) -> Value:
     members = side.entries if isinstance(side, Seq) else [Item(ex.TRUE, side)]
     seats = frozenset(as_seat(ctx, player).low for there, player in members if there.low)
-    return decorating(
-        function,
-        lambda one: keeping(ctx.spec.claims, Claim(one, "can_force", _expected(expect), True, side=seats)),
-    )
+    if (most := fixed_number(slips) if slips else 0) < 0:
+        raise SpecError("E308", f"slips is 0 or more, not {most}")
+
+    def declare(one: Function) -> Declared:
+        made = Claim(one, "can_force", _expected(expect), True, side=seats, slips=most)
+        made.open_hands = is_on(open_hands)
+        return keeping(ctx.spec.claims, made)
+
+    return decorating(function, declare)
 
 
 @builtin()

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -41,11 +42,13 @@ class Purpose:
     precedence: bool = False  # raise a flag where one rule gives way to another
     fold: bool = False  # a free choice of where a card goes in a face-down pile becomes a shuffle
     playing: str | None = None  # give each choice a menu, with the weights of this policy
+    balance: bool = False  # with a policy: also give out the rewards behind the balance figures
+    slip_chance: Fraction = Fraction(0)  # with a fixed policy: the chance that a choice is made at random
 
     @property
     def is_strategic(self) -> bool:
         """Whether it matters who makes a choice, and knowing what."""
-        return self.policy == "best" or any(claim.kind == "can_force" for claim in self.claims)
+        return self.policy in ("best", "no-roles") or any(claim.kind == "can_force" for claim in self.claims)
 
 
 class Tripwire(NamedTuple):

@@ -107,6 +107,7 @@ def _decide(ctx: Context, decision: Record, *, alone: bool) -> Record:
     if menu := menus.of_decision(ctx, decision, options, ballot, legal, weights, alone=alone):
         weights = [there for there, _ in possible.entries]
     choice = ctx.out.choice(weights, Picker.PLAYER, menu)
+    choice.seat = seat if ctx.purpose.is_strategic else None
     ctx.out.code += _watching_for_a_trap(ctx, choice, seat if alone else None)
     ctx.out.after_decision = ctx.out.surely_decided = True
     pick = ex.load(choice.pick)

@@ -173,6 +173,9 @@ class Pile(Holder):
             words = (by, " puts ", card, " into ", *self.name(ctx), ", under ", place, " of its cards.")
             return describing(ctx, lambda: Text(sentence(ctx, *words)))
 
-        place = number(ctx.out.choose(places, Picker.PLAYER, menu=menus.of_places(ctx, seat, places, told)))
+        choice = ctx.out.choice(places, Picker.PLAYER, menus.of_places(ctx, seat, places, told))
+        choice.seat = seat if ctx.purpose.is_strategic else None
+        ctx.out.emit(choice)
+        place = number(ex.load(choice.pick))
         ctx.out.emit(Say("choice", told(place), seat))
         return self._put(ctx, card, place)

@@ -6,6 +6,7 @@ import ast
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
@@ -133,12 +134,17 @@ class Policy(Declared):
 
 @dataclass(eq=False)
 class Claim(Declared):
-    kind: Literal["always", "possible", "can_force", "ends_within"]
+    kind: Literal["always", "possible", "can_force", "ends_within", "policy_wins", "probability"]
     expected: Verdict
     at_end: bool = False
     by_induction: bool = False
     for_every: Mapping[str, int] = field(default_factory=dict)
     side: frozenset[int] = frozenset()  # for can_force
+    open_hands: bool = False  # for can_force: the side may look at what is hidden
+    slips: int = 0  # for can_force
+    policy: str = "random"  # for policy_wins and probability: one name, or one for each seat with commas
+    at_least: Fraction = Fraction(0)  # for probability
+    at_most: Fraction = Fraction(1)
     turns: int | None = None  # for ends_within; None asks only that play ends
 
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from math import isfinite
 
-from ruleslawyer.results import Check, Finding, Game, Matrix, Play, Report, Ruling, Value
+from ruleslawyer.results import Check, Finding, Game, Matrix, Play, Report, Ruling, Slips, Value
 
 SCHEMA = 1
 Object = dict[str, object]
@@ -30,6 +30,14 @@ def report_object(report: Report) -> Object:
         "policy": report.policy,
         "measures": _values(report.measures),
         "parts": {label: _values(values) for label, values in report.parts.items()},
+        "open_hands": report.open_hands,
+        "strategy": asdict(report.strategy) if report.strategy else None,
+        "slips": _slips(report.slips) if report.slips else None,
+        "charts": {one.name: {"title": one.title, "bars": _values(one.bars)} for one in report.charts},
+        "ladder": [
+            {"name": rung.name, "answer": rung.answer, "win": _value(rung.win) if rung.win else None}
+            for rung in report.ladder
+        ],
         **({"matrix": _matrix(report.matrix)} if report.matrix else {}),
         **({"rulings": [_ruling(one) for one in report.rulings]} if report.command == "rulings" else {}),
         "stats": asdict(report.stats),
@@ -59,7 +67,16 @@ def play_fields(play: Play | None) -> Object:
 
 def _check(check: Check) -> Object:
     names = ("id", "text", "verdict", "expected", "engines", "detail")
-    return {name: getattr(check, name) for name in names} | play_fields(check.play)
+    return {
+        **{name: getattr(check, name) for name in names},
+        "vacuous": check.is_vacuous,
+        "strategy": asdict(check.strategy) if check.strategy else None,
+        **play_fields(check.play),
+    }
+
+
+def _slips(slips: Slips) -> Object:
+    return {"most": slips.most, "tight": slips.is_tight, **play_fields(slips.play)}
 
 
 def _finding(finding: Finding) -> Object:
@@ -111,4 +128,5 @@ def _value(value: Value) -> Object:
         "low": value.low if isfinite(value.low) else None,
         "high": value.high if isfinite(value.high) else None,
         "exact": None if value.exact is None else f"{value.exact.numerator}/{value.exact.denominator}",
+        **({} if value.estimate is None else {"estimate": True}),
     }

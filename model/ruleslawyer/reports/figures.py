@@ -19,6 +19,8 @@ def figure(value: Value) -> str:
         # Rounding must not turn nearly certain into certain.
         return "nearly 100%" if 0.99995 <= number < 1 else f"{100 * number:.4g}%"
 
+    if value.estimate is not None:
+        return f"about {plain(value.estimate)} ({plain(value.low)} to {plain(value.high)})"
     if value.value is not None:
         is_rare = value.is_chance and 1e-15 < value.value < 0.01
         return f"1 in {1 / value.value:,.0f}" if is_rare else plain(value.value)

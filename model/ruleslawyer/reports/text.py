@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from ruleslawyer.reports.answers import chart_lines, ladder_lines, odds_heading, slips_lines, strategy_lines
 from ruleslawyer.reports.figures import figure, measure_label
 from ruleslawyer.reports.layout import columns, joined, wrapped
 from ruleslawyer.reports.matrix import matrix_sections, matrix_summary
@@ -24,10 +25,14 @@ def report_text(report: Report, shown: Collection[str] = ()) -> str:
     sections = [
         *(_finding(game, finding) for finding in unseen if finding.accepted is None),
         _summary(report),
+        ladder_lines(report.ladder),
         *(_check(report, check) for check in report.checks),
         *(matrix_sections(report, report.matrix) if report.matrix else ()),
         *(rulings_sections(report) if report.rulings else ()),
         _odds(report),
+        strategy_lines(report.strategy),
+        slips_lines(report.slips, game.turn),
+        *map(chart_lines, report.charts),
         _settled(report),
         *(_finding(game, finding) for finding in unseen if finding.accepted is not None),
         _in_force(report),
@@ -124,7 +129,7 @@ def _check(report: Report, check: Check) -> list[str]:
         lines += plan_lines(check.play, turn, 11)
     elif check.play and (check.role == "example" or check.verdict == "refuted"):
         lines += play_lines(check.play, turn, 9)
-    return lines
+    return lines + strategy_lines(check.strategy, 9)
 
 
 def _odds(report: Report) -> list[str]:
@@ -140,7 +145,7 @@ def _odds(report: Report) -> list[str]:
                 value.text,
             ]
         )
-    lines = [f"Odds when everyone follows the policy {report.policy}:", *columns(rows, 2)]
+    lines = [f"{odds_heading(report)}:", *columns(rows, 2)]
     for name, value in report.measures.items():
         if (
             value.exact
@@ -187,6 +192,8 @@ def _coverage(report: Report) -> list[str]:
         stats.symmetry
     ]
     size = "by Z3" if stats.engine == "z3" else size
+    if stats.samples:
+        return []
     if report.command == "odds":
         return [f"Followed {'every play' if stats.complete else 'some plays'}: {size}."]
     if report.command in ("conflicts", "rulings") and not report.unknowns:
@@ -194,4 +201,6 @@ def _coverage(report: Report) -> list[str]:
     if not stats.complete:
         return [f"Covered every play of up to {counted(stats.turns_covered, turn)}: {size}."]
     longest = [] if stats.longest is None else [f"The longest game has {counted(stats.longest, turn)}."]
+    if stats.positions is not None:
+        longest.insert(0, f"A player would count {counted(stats.positions, 'position')}, finished ones too.")
     return [f"Searched every play: {size}.", *longest]
