@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from numbers import Integral
 
 from ruleslawyer.analysis.job import Job
 from ruleslawyer.analysis.odds import checked_policy, work_out
 from ruleslawyer.errors import BadInput
 from ruleslawyer.lowering.declarations import policy_name
+from ruleslawyer.lowering.policies import SOLVED
 from ruleslawyer.results import Report
+
+MOST_SAMPLES = 10**12
+_FINEST_CHANCE = 10**6  # the largest denominator, which keeps the weights of a choice within a machine word
+_CHANCE = re.compile(r"([0-9]{1,9}/[0-9]{1,9}|([0-9]{1,9}\.?[0-9]{0,30}|\.[0-9]{1,30})(e-?[0-9]{1,2})?)(%?)")
 
 
 @dataclass(frozen=True)
@@ -20,34 +28,83 @@ class Asked:
     samples: int | None = None
     seed: int = 0
     balance: bool = False
+    is_fixed: bool = True  # the policy is random or the spec's own, whatever its name
 
     @staticmethod
     def of(
         job: Job,
         policy: str | None,
         slips: int | None,
-        slip_chance: Fraction | float | str,
+        slip_chance: Fraction | float | str | None,
         samples: int | None,
         seed: int | None,
         balance: bool,
     ) -> Asked:
         if job.engine == "z3":
             raise BadInput("Z3 does not work out odds. Use the engine auto, explore or interpreter.")
-        name = policy_name(policy or ("random" if slips is None else "best"))
-        name = name if name in ("best", "no-roles") else checked_policy(job, policy or name)
-        return Asked(name, slips, Fraction(str(slip_chance)), samples, seed or 0, balance)
+        chance = checked_chance(0 if slip_chance is None else slip_chance)
+        _check_count("slips", slips, 0, 10**6)
+        _check_count("samples", samples, 1, MOST_SAMPLES)
+        _check_count("seed", seed, 0, 2**63 - 1)
+        if policy is None:
+            # Slips mean nothing in random play.
+            is_fixed = slips is None and (not chance or samples is not None or balance)
+            name = "random" if is_fixed else "best"
+        elif is_fixed := (name := policy_name(policy)) not in SOLVED or name in job.spec.policy_names:
+            name = checked_policy(job, policy, also=SOLVED)
+        asked = Asked(name, slips, chance, samples, seed or 0, balance, is_fixed)
+        if seed is not None and samples is None:
+            raise BadInput("--seed is for a simulation. Add --samples N.")
+        if samples is not None and job.engine == "interpreter":
+            raise BadInput("only the explorer simulates. Use the engine auto or explore.")
+        asked._check_together()
+        return asked
+
+    def _check_together(self) -> None:
+        if self.slips is not None and self.slip_chance:
+            raise BadInput("give either --slips, for the worst slips, or --slip-chance, for random ones")
+        if self.slips is not None and (self.is_fixed or self.policy != "best"):
+            own = "the spec's own " if self.is_fixed and self.policy == "best" else ""
+            raise BadInput(f"--slips is for best play, not for {own}policy '{self.policy}'")
+        if self.is_fixed:
+            return
+        if self.slip_chance and self.policy == "no-roles":
+            raise BadInput("--slip-chance is for best play or a fixed policy, not for no-roles")
+        if self.samples is not None or self.balance:
+            option = "--balance" if self.balance else "--samples"
+            raise BadInput(f"{option} is for random play or the spec's own policies, not for '{self.policy}'")
+
+
+def checked_chance(typed: Fraction | float | str) -> Fraction:
+    """Takes 0.1, 1/10 and 10%."""
+    chance = None
+    if found := _CHANCE.fullmatch(re.sub(r"\s*([/%])\s*", r"\1", str(typed).strip().lower())):
+        with suppress(ZeroDivisionError):
+            chance = Fraction(found[1]) / (100 if found[4] else 1)
+    if chance is None or chance > 1:
+        raise BadInput(f"the slip chance is a number from 0 to 1, such as 0.1, 1/10 or 10%, not '{typed}'")
+    near = chance.limit_denominator(_FINEST_CHANCE)
+    # A float such as 0.1 + 0.2 is off only in its last digit.
+    if abs(near - chance) > 1e-14 * min(chance, 1 - chance):
+        raise BadInput(f"the slip chance has at most six decimal places, and '{typed}' has more")
+    return near
+
+
+def _check_count(name: str, count: int | None, least: int, most: int) -> None:
+    if count is not None and (not isinstance(count, Integral) or not least <= count <= most):
+        raise BadInput(f"{name} must be a whole number from {least} to {most:,}, not {count}")
 
 
 def answered(job: Job, report: Report, asked: Asked) -> Report:
+    if asked.is_fixed:
+        return _with_odds(job, report, asked.policy)
     if asked.policy == "best":
         from ruleslawyer.analysis.best import with_best_play
 
         return with_best_play(job, report, asked.slips, asked.slip_chance)
-    if asked.policy == "no-roles":
-        from ruleslawyer.analysis.no_roles import with_no_roles
+    from ruleslawyer.analysis.no_roles import with_no_roles
 
-        return with_no_roles(job, report)
-    return _with_odds(job, report, asked.policy)
+    return with_no_roles(job, report)
 
 
 def _with_odds(job: Job, report: Report, policy: str) -> Report:

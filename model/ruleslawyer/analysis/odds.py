@@ -1,7 +1,7 @@
 """The measures under a fixed policy. A play that meets an open hole or a limit widens the bounds."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,8 +15,8 @@ from ruleslawyer.interpreter.machine import paths
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.odds import Edge, Tally
 from ruleslawyer.ir.program import Finish, If, Measure, Outcome, Position, Program, Set, Stmt, Symmetry
-from ruleslawyer.lowering.context import Purpose
 from ruleslawyer.lowering.declarations import policy_name
+from ruleslawyer.lowering.policies import SOLVED, following
 from ruleslawyer.results import Stats, Value
 
 _MOST_PATHS_FOR_FRACTIONS = 400_000
@@ -30,17 +30,29 @@ class Odds:
     limit: str = ""
 
 
-def checked_policy(job: Job, typed: str) -> str:
-    name, known = policy_name(typed), job.spec.policy_names
-    if name not in known:
-        hint = suggestion(name, known) or f"It has: {', '.join(known)}."
-        raise BadInput(f"{job.spec.title} has no policy '{typed}'. {hint}")
-    return name
+def checked_policy(job: Job, typed: str, also: Sequence[str] = ()) -> str:
+    """A fixed policy, or one for each seat with commas. `also` is what else the command would have taken."""
+    spec, names = job.spec, [policy_name(part) for part in typed.split(",")]
+    for name, part in zip(names, typed.split(","), strict=True):
+        if name in spec.policy_names:
+            continue
+        known = list(dict.fromkeys([*spec.policy_names, *also]))
+        if name in SOLVED:
+            who = (
+                "one seat cannot follow it alone" if also else "only 'verify odds' and 'verify sweep' take it"
+            )
+            fixed = ", ".join(spec.policy_names)
+            raise BadInput(f"'{name}' is not a fixed policy, so {who}. The fixed ones are: {fixed}.")
+        hint = f"{suggestion(name, known)} It has: {', '.join(known)}.".strip()
+        raise BadInput(f"{spec.title} has no policy '{part.strip()}'. {hint}")
+    if len(names) not in (1, spec.players):
+        raise BadInput(f"give one policy, or one for each of the {spec.players} seats, not {len(names)}")
+    return names[0] if len(set(names)) == 1 else ",".join(names)
 
 
 def work_out(job: Job, policy: str, *, fractions: bool = True) -> Odds:
     """Without `fractions`, they are worked out only where they are the quicker way."""
-    purpose, turns = Purpose(policy=policy, strict=True), job.options.get("turns")
+    purpose, turns = following(policy), job.options.get("turns")
     if job.engine == "interpreter":
         odds = _interpreted(job, _cut_after(_with_unrewarded(job, job.lowered(purpose).program), turns))
     else:
