@@ -29,6 +29,7 @@ class Asked:
     seed: int = 0
     balance: bool = False
     is_fixed: bool = True  # the policy is random or the spec's own, whatever its name
+    parts: bool = True  # also each part of the game alone, and the play that beats a policy
 
     @staticmethod
     def of(

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 from math import inf
 
@@ -15,8 +16,9 @@ from ruleslawyer.interpreter.machine import paths
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.odds import Edge, Tally
 from ruleslawyer.ir.program import Finish, If, Measure, Outcome, Position, Program, Set, Stmt, Symmetry
+from ruleslawyer.lowering.context import Purpose
 from ruleslawyer.lowering.declarations import policy_name
-from ruleslawyer.lowering.policies import SOLVED, following
+from ruleslawyer.lowering.policies import NO_SLIPS, SOLVED, following
 from ruleslawyer.results import Stats, Value
 
 _MOST_PATHS_FOR_FRACTIONS = 400_000
@@ -28,6 +30,7 @@ class Odds:
     stats: Stats
     undecided: float  # the chance that a play meets an open hole, or the limit on turns
     limit: str = ""
+    running: float = 0.0  # the chance that a play goes on past what was followed
 
 
 def checked_policy(job: Job, typed: str, also: Sequence[str] = ()) -> str:
@@ -38,9 +41,7 @@ def checked_policy(job: Job, typed: str, also: Sequence[str] = ()) -> str:
             continue
         known = list(dict.fromkeys([*spec.policy_names, *also]))
         if name in SOLVED:
-            who = (
-                "one seat cannot follow it alone" if also else "only 'verify odds' and 'verify sweep' take it"
-            )
+            who = "one seat cannot follow it" if also else "only 'odds' and 'sweep' take it"
             fixed = ", ".join(spec.policy_names)
             raise BadInput(f"'{name}' is not a fixed policy, so {who}. The fixed ones are: {fixed}.")
         hint = f"{suggestion(name, known)} It has: {', '.join(known)}.".strip()
@@ -50,13 +51,23 @@ def checked_policy(job: Job, typed: str, also: Sequence[str] = ()) -> str:
     return names[0] if len(set(names)) == 1 else ",".join(names)
 
 
-def work_out(job: Job, policy: str, *, fractions: bool = True) -> Odds:
+def work_out(job: Job, policy: str, *, fractions: bool = True, slip_chance: Fraction = NO_SLIPS) -> Odds:
     """Without `fractions`, they are worked out only where they are the quicker way."""
-    purpose, turns = following(policy), job.options.get("turns")
+    program = with_unrewarded(job, program_for(job, following(policy, slip_chance)))
+    return weighed(job, program, fractions=fractions)
+
+
+def program_for(job: Job, purpose: Purpose) -> Program:
+    return job.lowered(purpose).program if job.engine == "interpreter" else job.reducible(purpose)
+
+
+def weighed(job: Job, program: Program, *, fractions: bool = True, most_states: float = inf) -> Odds:
+    """The measures of a strict program whose choices are weighted."""
+    turns = job.options.get("turns")
     if job.engine == "interpreter":
-        odds = _interpreted(job, _cut_after(_with_unrewarded(job, job.lowered(purpose).program), turns))
+        odds = _interpreted(job, cut_after(program, turns))
     else:
-        odds = _pushed(job, _cut_after(_with_unrewarded(job, job.reducible(purpose)), turns), fractions)
+        odds = _pushed(job, cut_after(program, turns), fractions, most_states)
     is_loose = any(value.value is None and value.low == -inf for value in odds.values.values())
     if is_loose and not (odds.undecided or odds.limit):
         return replace(odds, limit="a loop in which a measure has no bound")
@@ -66,7 +77,7 @@ def work_out(job: Job, policy: str, *, fractions: bool = True) -> Odds:
     return odds
 
 
-def _cut_after(program: Program, turns: int | None) -> Program:
+def cut_after(program: Program, turns: int | None) -> Program:
     if turns is None:
         return program
     taken = ex.Var("turns taken", 0, min(turns, 2**32), stored=True)
@@ -82,7 +93,9 @@ def _nothing_known(program: Program) -> Tally:
     return Tally([0.0] * len(program.measures), 0.0, 1.0)
 
 
-def _pushed(job: Job, program: Program, fractions: bool, *, seats_in_order: bool = False) -> Odds:
+def _pushed(
+    job: Job, program: Program, fractions: bool, most_states: float, *, seats_in_order: bool = False
+) -> Odds:
     from ruleslawyer.explore.pushing import Pusher
 
     tally, stats, limit = _nothing_known(program), Stats(), ""
@@ -93,9 +106,15 @@ def _pushed(job: Job, program: Program, fractions: bool, *, seats_in_order: bool
                 if pusher.is_cut_short and not seats_in_order:
                     layers.close()
                     return _pushed(
-                        job, replace(program, symmetry=Symmetry.NONE), fractions, seats_in_order=True
+                        job,
+                        replace(program, symmetry=Symmetry.NONE),
+                        fractions,
+                        most_states,
+                        seats_in_order=True,
                     )
                 stats = Stats(pusher.states, pusher.transitions, symmetry=pusher.symmetry.name.lower())
+                if pusher.states > most_states:
+                    raise LimitReached(f"the limit of {most_states:,.0f} positions")
                 is_small = (
                     pusher.widest < 20_000
                     if pusher.loops
@@ -142,18 +161,23 @@ def _could_add(measure: Measure, chance: float, low: float, high: float) -> tupl
     return -inf if low < 0 else 0.0, inf if high > 0 else 0.0
 
 
-def _unseen(job: Job, measure: Measure, chance: float) -> tuple[float, float]:
+def unseen(job: Job, measure: Measure, chance: float) -> tuple[float, float]:
     """Code behind a sure hole is never lowered, so here only the measure's own text bounds a reward."""
     if measure.is_chance:
         return _could_add(measure, chance, 0, measure.scale)
-    declared = next(one for one in job.spec.measures if one.name == measure.name.partition("[")[0])
-    returned = [node.value for node in ast.walk(declared.function.node) if isinstance(node, ast.Return)]
+    return _could_add(measure, chance, 0 if never_negative(job, measure) else -inf, inf)
+
+
+def never_negative(job: Job, measure: Measure) -> bool:
+    """Even behind a hole. The measures that the analysis adds for itself all count things."""
+    declared = (one for one in job.spec.measures if one.name == measure.name.partition("[")[0])
+    nodes = (node for one in declared for node in ast.walk(one.function.node))
+    returned = (node.value for node in nodes if isinstance(node, ast.Return))
     # A number that is written out has no sign.
-    is_plain = all(isinstance(node, ast.Constant | ast.Compare | None) for node in returned)
-    return _could_add(measure, chance, 0 if is_plain else -inf, inf)
+    return measure.is_chance or all(isinstance(node, ast.Constant | ast.Compare | None) for node in returned)
 
 
-def _with_unrewarded(job: Job, program: Program) -> Program:
+def with_unrewarded(job: Job, program: Program) -> Program:
     named = {measure.name.partition("[")[0] for measure in program.measures}
     others = (one for one in job.spec.measures if one.name not in named)
     zeros = (Measure(one.name, one.text, 1, 0, 0, once=False, is_chance=False) for one in others)
@@ -170,22 +194,22 @@ def _value(measure: Measure, total: float, *more: tuple[float, float]) -> Value:
 def _from_tally(job: Job, program: Program, tally: Tally, stats: Stats, limit: str) -> Odds:
     values = {}
     for at, measure in enumerate(program.measures):
-        low, high = _unseen(job, measure, tally.running)
+        low, high = unseen(job, measure, tally.running)
         if tally.tails and not tally.stopped_tail:
             low, high = _could_add(measure, tally.running, measure.low, measure.high)
             if measure.low == 0 or measure.high == 0:
                 low, high = max(low, -abs(tally.tails[at])), min(high, abs(tally.tails[at]))
         values[measure.name] = _value(
-            measure, tally.sums[at], _unseen(job, measure, tally.stopped), (low, high)
+            measure, tally.sums[at], unseen(job, measure, tally.stopped), (low, high)
         )
-    return Odds(values, stats, tally.stopped, limit)
+    return Odds(values, stats, tally.stopped, limit, tally.running)
 
 
 def _from_fractions(job: Job, program: Program, exact: Exact, stats: Stats) -> Odds:
     values, stopped = {}, exact.sums[-1]
     for at, measure in enumerate(program.measures):
         if stopped or at in exact.unbounded:
-            at_holes = _unseen(job, measure, max(float(stopped), 5e-324) if stopped else 0.0)
+            at_holes = unseen(job, measure, max(float(stopped), 5e-324) if stopped else 0.0)
             for_ever = _could_add(measure, at in exact.unbounded, measure.low, measure.high)
             values[measure.name] = _value(measure, float(exact.sums[at]), at_holes, for_ever)
         else:

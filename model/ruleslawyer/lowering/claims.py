@@ -1,18 +1,22 @@
 """The decorators of a claims file."""
 
+from fractions import Fraction
+
 from ruleslawyer.errors import SpecError, suggestion
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.lowering.context import Context
-from ruleslawyer.lowering.declarations import is_on
+from ruleslawyer.lowering.declarations import is_on, policy_name
 from ruleslawyer.lowering.decorators import decorating, keeping, one_or_more
 from ruleslawyer.lowering.holes import as_number, as_seat
 from ruleslawyer.lowering.library import builtin
+from ruleslawyer.lowering.policies import SOLVED
 from ruleslawyer.lowering.settings import Parameter
 from ruleslawyer.lowering.spec import Claim, Declared
 from ruleslawyer.lowering.statements import Function
 from ruleslawyer.lowering.values import (
     NONE,
     Item,
+    Ratio,
     Seq,
     Value,
     fixed_number,
@@ -104,3 +108,60 @@ def ends_within(ctx: Context, function: Value | None = None, /, *, expect: Value
         return keeping(ctx.spec.claims, made)
 
     return decorating(function, declare)
+
+
+@builtin()
+def policy_wins(
+    ctx: Context, function: Value | None = None, /, *, policy: Value, expect: Value | None = None
+) -> Value:
+    names, expected = _fixed_policies(ctx, policy), _expected(expect)
+    return decorating(
+        function,
+        lambda one: keeping(ctx.spec.claims, Claim(one, "policy_wins", expected, True, policy=names)),
+    )
+
+
+@builtin()
+def probability(
+    ctx: Context,
+    function: Value | None = None,
+    /,
+    *,
+    policy: Value | None = None,
+    at_least: Value | None = None,
+    at_most: Value | None = None,
+    expect: Value | None = None,
+) -> Value:
+    if not at_least and not at_most:
+        raise SpecError("E308", "probability needs at_least or at_most", "Such as at_least=9 / 10.")
+    names, expected = _fixed_policies(ctx, policy) if policy else "random", _expected(expect)
+    least, most = _chance(at_least) if at_least else Fraction(0), _chance(at_most) if at_most else Fraction(1)
+    if least > most:
+        raise SpecError("E308", f"no chance is at least {least} and at most {most}")
+
+    def declare(one: Function) -> Declared:
+        made = Claim(one, "probability", expected, True, policy=names, at_least=least, at_most=most)
+        return keeping(ctx.spec.claims, made)
+
+    return decorating(function, declare)
+
+
+def _chance(given: Value) -> Fraction:
+    if isinstance(given, Ratio) and given.amount.is_const:
+        chance = Fraction(given.amount.low, given.scale)
+    else:
+        chance = Fraction(fixed_number(given))
+    if not 0 <= chance <= 1:
+        raise SpecError("E308", f"a chance is from 0 to 1, not {chance}", "For 90%, write 90 / 100.")
+    return chance
+
+
+def _fixed_policies(ctx: Context, given: Value) -> str:
+    known = ctx.spec.policy_names
+    names = [policy_name(part) for part in fixed_text(given).split(",")]
+    if unknown := [name for name in names if name not in known]:
+        hint = suggestion(unknown[0], known) or f"It has: {', '.join(known)}."
+        if unknown[0] in SOLVED:
+            hint = "This claim is about a fixed policy. For best play, use @can_force."
+        raise SpecError("E201", f"the spec has no policy '{unknown[0]}'", hint)
+    return names[0] if len(set(names)) == 1 else ",".join(names)

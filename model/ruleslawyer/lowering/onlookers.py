@@ -9,6 +9,7 @@ from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Flag, Measure, Reward, Symmetry
+from ruleslawyer.lowering.balance import count_cards
 from ruleslawyer.lowering.classes import KindClass, Record
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.emitter import Exit
@@ -18,6 +19,7 @@ from ruleslawyer.lowering.holes import as_number, as_seat
 from ruleslawyer.lowering.library import IMPORTABLE, Builtin
 from ruleslawyer.lowering.merging import remake
 from ruleslawyer.lowering.operators import equal
+from ruleslawyer.lowering.policies import ABOUT_POLICIES
 from ruleslawyer.lowering.spec import Claim, Declared, Scope, plain_name
 from ruleslawyer.lowering.statements import Function
 from ruleslawyer.lowering.values import (
@@ -146,7 +148,7 @@ def judge(ctx: Context, claim: Claim) -> None:
 
 def after_step(ctx: Context) -> None:
     """Judges the claims, and at the end of the game gives out the measures."""
-    claims = [claim for claim in ctx.purpose.claims if claim.kind != "ends_within"]
+    claims = [claim for claim in ctx.purpose.claims if claim.kind not in ("ends_within", *ABOUT_POLICIES)]
     for memory in ctx.spec.memories if claims else ():
         assert isinstance(memory, Memory)
         _update(ctx, memory, claims)
@@ -182,6 +184,8 @@ def watch(ctx: Context, record: Record) -> None:
     for measure in ctx.spec.measures if ctx.purpose.policy else ():
         if measure.subject is record.cls:
             _reward(ctx, measure, measure.name, [record], once=False)
+    if ctx.purpose.balance:
+        count_cards(ctx, record)
 
 
 def _note_example(ctx: Context, example: Declared, *args: Value) -> None:

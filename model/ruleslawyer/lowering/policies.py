@@ -1,5 +1,6 @@
 """The weights that a policy gives to the options of a decision."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -11,7 +12,7 @@ from ruleslawyer.lowering.classes import Record
 from ruleslawyer.lowering.context import Context, Purpose
 from ruleslawyer.lowering.holes import as_number, require
 from ruleslawyer.lowering.loops import mapped
-from ruleslawyer.lowering.spec import Policy
+from ruleslawyer.lowering.spec import Claim, Policy
 from ruleslawyer.lowering.values import (
     Seq,
     Value,
@@ -19,12 +20,20 @@ from ruleslawyer.lowering.values import (
 )
 
 SOLVED = ("best", "no-roles")  # found by a solver, and not written in a spec
+ABOUT_POLICIES = ("policy_wins", "probability")  # the claims that get a program of their own
+NO_SLIPS = Fraction(0)
 _MOST_WEIGHT = 2**53
 
 
-def following(policy: str, slip_chance: Fraction = Fraction(0)) -> Purpose:
+def following(policy: str, slip_chance: Fraction = NO_SLIPS) -> Purpose:
     """For play under a fixed policy. The comma tells a spec's own 'best' from the solver's."""
     return Purpose(policy=policy + "," * (policy in SOLVED), strict=True, slip_chance=slip_chance)
+
+
+def watching(claim: Claim) -> Purpose:
+    """For play under the claim's policy, told in words. Each ending marks the claim as met or broken."""
+    sides = (replace(claim, kind="always", at_end=True), replace(claim, kind="possible", at_end=True))
+    return Purpose(claims=sides, strict=True)
 
 
 def weigh(ctx: Context, decision: Record, options: Seq, seat: Expr) -> list[Expr]:
@@ -55,7 +64,8 @@ def _followed(ctx: Context) -> list[str]:
     """One name for everyone, or one for each seat."""
     if ctx.purpose.policy in SOLVED:
         return []
-    return (ctx.purpose.policy or ctx.purpose.playing or "random").rstrip(",").split(",")
+    claimed = (claim.policy for claim in ctx.purpose.claims if claim.kind not in ABOUT_POLICIES)
+    return (ctx.purpose.policy or ctx.purpose.playing or next(claimed, "random")).rstrip(",").split(",")
 
 
 def _with_slips(ctx: Context, weights: list[Expr], legal: list[Expr]) -> list[Expr]:
