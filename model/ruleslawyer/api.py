@@ -1,7 +1,7 @@
 """The Python API: the commands as functions. docs/api.md describes it."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Unpack
@@ -21,6 +21,8 @@ from ruleslawyer.results import Game, Report
 
 if TYPE_CHECKING:
     from ruleslawyer.analysis.audit import Audit
+    from ruleslawyer.analysis.fewest import Fewest
+    from ruleslawyer.analysis.sweep import Sweep
 
 GameName = str | os.PathLike[str]
 
@@ -74,6 +76,39 @@ def odds(
     job = Job.of(catalogue.find(game), options)
     asked = Asked.of(job, policy, slips, slip_chance, samples, seed, balance)
     return answered(job, blank_report(job, "odds"), asked)
+
+
+def fewest(
+    game: GameName,
+    *names: str,
+    seat: int | str | None = None,
+    upto: int | None = None,
+    **options: Unpack[Options],
+) -> "Fewest":
+    """The least of each named measure, and the smallest values of the named parameters, that still win."""
+    from ruleslawyer.analysis.fewest import fewest
+
+    return fewest(Job.of(catalogue.find(game), options), names, seat, upto)
+
+
+def sweep(
+    game: GameName,
+    vary: Mapping[str, str | Iterable[int | str]],
+    *,
+    policy: str | None = None,
+    slips: int | None = None,
+    slip_chance: Fraction | float | str = 0,
+    samples: int | None = None,
+    seed: int | None = None,
+    scheduler: str | None = None,
+    fresh: bool = False,
+    **options: Unpack[Options],
+) -> "Sweep":
+    """The odds at every combination of the values in `vary`, such as {"red": "3..7", "players": [2, 3]}."""
+    from ruleslawyer.analysis.sweep import Playing, sweep
+
+    playing = Playing(policy, slips, str(slip_chance), samples, seed)
+    return sweep(catalogue.find(game), vary, playing, options, scheduler=scheduler, fresh=fresh)
 
 
 def conflicts(game: GameName, **options: Unpack[Options]) -> Report:

@@ -105,6 +105,10 @@ def odds_options(command: F) -> F:
     return _with(_ODDS, command)
 
 
+def sweep_options(command: F) -> F:
+    return _with([*_COMMON, *_ODDS], _formats("text", "json", "csv", "markdown")(command))
+
+
 def common_options(command: F) -> F:
     """A game and how to search it, for a command that prints text or JSON."""
     return _with(_COMMON, format_option(command))

@@ -59,10 +59,12 @@ def chart_lines(chart: Chart) -> list[str]:
 def odds_heading(report: Report) -> str:
     """Says whose play the figures are for, and whether they are estimates."""
     policy, stats = report.policy or "random", report.stats
-    how = {"best": "with best play", "no-roles": "with the best strategy that everyone shares"}.get(
-        policy, f"when {'the seats follow the policies' if ',' in policy else 'everyone follows the policy'} "
-        + policy.replace(",", ", ")
-    )  # fmt: skip
+    if "," in policy:
+        how = f"when the seats follow the policies {policy.replace(',', ', ')}"
+    elif policy in report.game.policies:
+        how = f"when everyone follows the policy {policy}"
+    else:
+        how = "with best play" if policy == "best" else "with the best strategy that everyone shares"
     how += ", open hands" * report.open_hands
     if stats.samples:
         return f"Estimated odds {how}, from {counted(stats.samples, 'simulated game')} (seed {stats.seed})"

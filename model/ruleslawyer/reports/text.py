@@ -118,7 +118,7 @@ def _check(report: Report, check: Check) -> list[str]:
     turn, expectation = report.game.turn, ""
     if check.verdict != check.expected:
         expectation = f" (Expected: {check.expected}.)"
-    elif check.verdict != "proved":
+    elif check.verdict != "proved" and report.command != "odds":
         expectation = " (As expected.)"
     lines = wrapped(f"{check.id}: {check.text}{expectation}", f"{check.verdict:<9}")
     engines = " and ".join(_ENGINES[engine] for engine in check.engines)
