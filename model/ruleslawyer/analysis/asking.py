@@ -9,11 +9,12 @@ from fractions import Fraction
 from numbers import Integral
 
 from ruleslawyer.analysis.job import Job
-from ruleslawyer.analysis.odds import checked_policy, work_out
+from ruleslawyer.analysis.odds import Odds, checked_policy, program_for, with_unrewarded, work_out
+from ruleslawyer.analysis.teams import wins_together
 from ruleslawyer.errors import BadInput
 from ruleslawyer.lowering.declarations import policy_name
-from ruleslawyer.lowering.policies import SOLVED
-from ruleslawyer.results import Report
+from ruleslawyer.lowering.policies import SOLVED, following
+from ruleslawyer.results import Chart, Check, Report
 
 MOST_SAMPLES = 10**12
 _FINEST_CHANCE = 10**6  # the largest denominator, which keeps the weights of a choice within a machine word
@@ -98,7 +99,7 @@ def _check_count(name: str, count: int | None, least: int, most: int) -> None:
 
 def answered(job: Job, report: Report, asked: Asked) -> Report:
     if asked.is_fixed:
-        return _with_odds(job, report, asked.policy)
+        return _with_odds(job, report, asked)
     if asked.policy == "best":
         from ruleslawyer.analysis.best import with_best_play
 
@@ -108,28 +109,70 @@ def answered(job: Job, report: Report, asked: Asked) -> Report:
     return with_no_roles(job, report)
 
 
-def _with_odds(job: Job, report: Report, policy: str) -> Report:
-    whole = work_out(job, policy)
-    parts = {}
-    if (name := job.spec.parts) and (setting := job.spec.settings[name]).value == setting.default:
+def _with_odds(job: Job, report: Report, asked: Asked) -> Report:
+    whole, parts = _odds(job, asked), {}
+    name = job.spec.parts
+    if asked.parts and name and (setting := job.spec.settings[name]).value == setting.default:
         parts = {
-            f"{name}={word}": work_out(job.varied(settings={name: word}), policy)
+            f"{name}={word}": _odds(job.varied(settings={name: word}), asked)
             for word in list(setting.values)[1:]
         }
+    notes, unknowns = [*report.notes, *whole.notes], [*report.unknowns, *whole.doubts]
+    for label, part in parts.items():
+        notes += (f"With {label}: {note}" for note in part.notes)
+        unknowns += (f"With {label}: {doubt}" for doubt in part.doubts)
     limits = dict.fromkeys(odds.limit for odds in (whole, *parts.values()) if odds.limit)
-    notes = report.notes
-    if whole.undecided and not whole.limit:
+    unknowns += (f"The odds stopped at {limit}, so the figures are bounds." for limit in limits)
+    if whole.undecided and not whole.limit and not asked.samples:
         share = f"{100 * whole.undecided:.3g}%"
-        notes += (f"In {share} of games play runs into an open hole, so the figures are bounds.",)
+        notes.append(f"In {share} of games play runs into an open hole, so the figures are bounds.")
+    charts: tuple[Chart, ...] = ()
+    if asked.balance:
+        from ruleslawyer.analysis.balance import balance
+
+        found = balance(job, asked.policy, asked.slip_chance, asked.samples, asked.seed)
+        charts, unknowns = found.charts, [*unknowns, *found.unknowns]
     return replace(
         report,
         stats=whole.stats if report.command == "odds" else report.stats,
-        policy=policy,
+        policy=asked.policy,
         measures=whole.values,
         parts={label: odds.values for label, odds in parts.items()},
-        notes=notes,
-        unknowns=(
-            *report.unknowns,
-            *(f"The odds stopped at {limit}, so the figures are bounds." for limit in limits),
-        ),
+        checks=report.checks if limits else (*report.checks, *_beaten_by(job, asked)),
+        charts=(*report.charts, *charts),
+        notes=(*notes, *_advice(asked, is_cut_short=len(unknowns) > len(report.unknowns))),
+        unknowns=tuple(unknowns),
     )
+
+
+def _odds(job: Job, asked: Asked) -> Odds:
+    if asked.samples is None:
+        return work_out(job, asked.policy, slip_chance=asked.slip_chance)
+    from ruleslawyer.analysis.estimates import simulated
+
+    program = with_unrewarded(job, program_for(job, following(asked.policy, asked.slip_chance)))
+    return simulated(job, program, asked.samples, asked.seed)
+
+
+def _beaten_by(job: Job, asked: Asked) -> list[Check]:
+    """A team that follows a named policy is told whether it can lose, and how."""
+    if asked.policy == "random" or asked.samples or asked.slip_chance or not asked.parts:
+        return []
+    if not wins_together(program_for(job, following(asked.policy))):
+        return []
+    from ruleslawyer.analysis.odds_claims import team_wins
+
+    return [team_wins(job, asked.policy)]
+
+
+def _advice(asked: Asked, *, is_cut_short: bool) -> list[str]:
+    notes = []
+    if asked.policy in SOLVED:
+        notes.append(f"'{asked.policy}' is the spec's own policy. Rename it to use the built-in one.")
+    if asked.slip_chance:
+        notes.append(f"Each choice is made at random with chance {asked.slip_chance}.")
+    if asked.samples:
+        notes.append("These are estimates. In brackets is a 95% confidence interval for each.")
+    elif is_cut_short:
+        notes.append("For an estimate from simulated games, use 'verify odds' with --samples 1000000.")
+    return notes

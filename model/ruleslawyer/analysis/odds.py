@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from math import inf
+from typing import NamedTuple
 
 from ruleslawyer.analysis.exact import Exact, TooCostly, solve
 from ruleslawyer.analysis.job import Job
@@ -19,9 +20,14 @@ from ruleslawyer.ir.program import Finish, If, Measure, Outcome, Position, Progr
 from ruleslawyer.lowering.context import Purpose
 from ruleslawyer.lowering.declarations import policy_name
 from ruleslawyer.lowering.policies import NO_SLIPS, SOLVED, following
+from ruleslawyer.lowering.steps import Lowered
 from ruleslawyer.results import Stats, Value
 
-_MOST_PATHS_FOR_FRACTIONS = 400_000
+
+class Effort(NamedTuple):
+    fractions: bool = True  # without, they are worked out only where they are the quicker way
+    paths: int = 400_000  # the most for fractions
+    states: float = inf
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,8 @@ class Odds:
     undecided: float  # the chance that a play meets an open hole, or the limit on turns
     limit: str = ""
     running: float = 0.0  # the chance that a play goes on past what was followed
+    notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()  # of a simulation: what was left undecided, and why
 
 
 def checked_policy(job: Job, typed: str, also: Sequence[str] = ()) -> str:
@@ -52,22 +60,26 @@ def checked_policy(job: Job, typed: str, also: Sequence[str] = ()) -> str:
 
 
 def work_out(job: Job, policy: str, *, fractions: bool = True, slip_chance: Fraction = NO_SLIPS) -> Odds:
-    """Without `fractions`, they are worked out only where they are the quicker way."""
     program = with_unrewarded(job, program_for(job, following(policy, slip_chance)))
-    return weighed(job, program, fractions=fractions)
+    return weighed(job, program, Effort(fractions))
+
+
+def lowered_for(job: Job, purpose: Purpose) -> Lowered:
+    return job.lowered(replace(purpose, fold=job.engine != "interpreter"))
 
 
 def program_for(job: Job, purpose: Purpose) -> Program:
+    """That of `lowered_for`, with as much symmetry as the options allow."""
     return job.lowered(purpose).program if job.engine == "interpreter" else job.reducible(purpose)
 
 
-def weighed(job: Job, program: Program, *, fractions: bool = True, most_states: float = inf) -> Odds:
+def weighed(job: Job, program: Program, effort: Effort) -> Odds:
     """The measures of a strict program whose choices are weighted."""
     turns = job.options.get("turns")
     if job.engine == "interpreter":
         odds = _interpreted(job, cut_after(program, turns))
     else:
-        odds = _pushed(job, cut_after(program, turns), fractions, most_states)
+        odds = _pushed(job, cut_after(program, turns), effort)
     is_loose = any(value.value is None and value.low == -inf for value in odds.values.values())
     if is_loose and not (odds.undecided or odds.limit):
         return replace(odds, limit="a loop in which a measure has no bound")
@@ -93,9 +105,7 @@ def _nothing_known(program: Program) -> Tally:
     return Tally([0.0] * len(program.measures), 0.0, 1.0)
 
 
-def _pushed(
-    job: Job, program: Program, fractions: bool, most_states: float, *, seats_in_order: bool = False
-) -> Odds:
+def _pushed(job: Job, program: Program, effort: Effort, *, seats_in_order: bool = False) -> Odds:
     from ruleslawyer.explore.pushing import Pusher
 
     tally, stats, limit = _nothing_known(program), Stats(), ""
@@ -105,28 +115,20 @@ def _pushed(
             for tally in layers:
                 if pusher.is_cut_short and not seats_in_order:
                     layers.close()
-                    return _pushed(
-                        job,
-                        replace(program, symmetry=Symmetry.NONE),
-                        fractions,
-                        most_states,
-                        seats_in_order=True,
-                    )
+                    return _pushed(job, replace(program, symmetry=Symmetry.NONE), effort, seats_in_order=True)
                 stats = Stats(pusher.states, pusher.transitions, symmetry=pusher.symmetry.name.lower())
-                if pusher.states > most_states:
-                    raise LimitReached(f"the limit of {most_states:,.0f} positions")
-                is_small = (
-                    pusher.widest < 20_000
-                    if pusher.loops
-                    else pusher.transitions < 2 * _MOST_PATHS_FOR_FRACTIONS
-                )
-                if (pusher.loops or (fractions and not tally.running)) and is_small and not tried_fractions:
+                if pusher.states > effort.states:
+                    raise LimitReached(f"the limit of {effort.states:,.0f} positions")
+                is_small = pusher.widest < 20_000 if pusher.loops else pusher.transitions < 2 * effort.paths
+                if (
+                    (pusher.loops or (effort.fractions and not tally.running))
+                    and is_small
+                    and not tried_fractions
+                ):
                     tried_fractions = True
                     with suppress(TooCostly, OverflowError, LimitReached):
                         start, edges = tuple(pusher.start.tolist()), pusher.edges()
-                        exact = solve(
-                            start, edges, len(program.measures), job.budget, _MOST_PATHS_FOR_FRACTIONS
-                        )
+                        exact = solve(start, edges, len(program.measures), job.budget, effort.paths)
                         return _from_fractions(job, program, exact, stats)
         limit = "" if pusher.settled else "the limit on how often a loop is followed"
     except LimitReached as reached:

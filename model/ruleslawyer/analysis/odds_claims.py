@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ruleslawyer.analysis.job import Job
 from ruleslawyer.analysis.narration import Story
-from ruleslawyer.analysis.odds import Odds, program_for, weighed
+from ruleslawyer.analysis.odds import Effort, Odds, program_for, weighed
 from ruleslawyer.analysis.rewriting import changed
 from ruleslawyer.analysis.survey import Survey
 from ruleslawyer.ir import expr as ex
@@ -91,7 +91,7 @@ def _within_bounds(job: Job, claim: Claim) -> Check:
     if job.engine == "z3":
         return _verdict(job, claim, "unknown", "Z3 does not work out odds.")
     program = _rewarded(program_for(job, watching(claim)))
-    odds = weighed(job, program)
+    odds = weighed(job, program, Effort())
     low, high = _sound_bounds(program, odds)
     if low == high and len(str(low)) <= 32:
         figure = f"exactly {low}"

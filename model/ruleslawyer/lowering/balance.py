@@ -1,4 +1,4 @@
-"""Counts how often each card is chosen in a decision or named by an event, for the balance figures."""
+"""What the balance figures need from the spec itself: how often each card comes up, and the ways to end."""
 
 from collections.abc import Iterator
 
@@ -7,8 +7,10 @@ from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import If, Measure, Reward, Stmt
 from ruleslawyer.lowering.classes import Record
 from ruleslawyer.lowering.context import Context
-from ruleslawyer.lowering.values import Scalar, Seq, Value, split
+from ruleslawyer.lowering.endings import Ending
+from ruleslawyer.lowering.values import NONE, Scalar, Seq, Value, split
 
+WAY_TO_END = "#how "
 CARD_COUNT = "#card"  # then, with a tab before each: Decision or Event, the kind, the field, and the card
 
 
@@ -28,6 +30,14 @@ def count_cards(ctx: Context, record: Record) -> None:
                 ctx.measures.setdefault(key, Measure(key, "", 1, 0, 1, once=False, is_chance=False))
                 rewards.append([Reward(list(ctx.measures).index(key), there)])
             ctx.out.code += by_value(card.expr, rewards)
+
+
+def name_the_endings(ctx: Context) -> None:
+    """Hands on the labels of the ending's `how`, in order, as measures that are never rewarded."""
+    if isinstance(ending := split(ctx.mode.ending or NONE)[1], Ending):
+        how = split(ending.how)[1]
+        for label in (how.sort.labels() or {}).values() if isinstance(how, Scalar) else ():
+            ctx.measures.setdefault(key := WAY_TO_END + label, Measure(key, label, 1, 0, 0, True, True))
 
 
 def _things(also: Expr, value: Value) -> Iterator[tuple[Expr, Scalar]]:

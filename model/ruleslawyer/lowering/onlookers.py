@@ -9,7 +9,7 @@ from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Flag, Measure, Reward, Symmetry
-from ruleslawyer.lowering.balance import count_cards
+from ruleslawyer.lowering.balance import count_cards, name_the_endings
 from ruleslawyer.lowering.classes import KindClass, Record
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.emitter import Exit
@@ -160,6 +160,8 @@ def after_step(ctx: Context) -> None:
     for measure in ctx.spec.measures if ctx.purpose.policy else ():
         if not measure.takes or measure.subject is ctx.spec.seat:
             ctx.out.when(split(ctx.mode.ending or NONE)[0], partial(_reward_at_end, ctx, measure))
+    if ctx.purpose.balance:
+        name_the_endings(ctx)
 
 
 def _update(ctx: Context, memory: Memory, claims: list[Claim]) -> None:
@@ -211,7 +213,8 @@ def _reward_at_end(ctx: Context, measure: Declared) -> None:
     with ctx.using(ending=split(ctx.mode.ending or NONE)[1]):
         if not measure.takes:
             return _reward(ctx, measure, measure.name, [], once=True)
-        ctx.symmetry = Symmetry.NONE  # the figure is for a seat by its number
+        if ctx.purpose.policy != "best":  # which marks the seat in the position
+            ctx.symmetry = Symmetry.NONE  # the figure is for a seat by its number
         for seat, (_, player) in enumerate(ctx.seats.everyone().entries):
             _reward(ctx, measure, f"{measure.name}[{seat}]", [player], once=True)
     return None
