@@ -160,7 +160,8 @@ class _Builder:
                 after = State((), is_stopped=True)
             target = self._number(after)
             onward[target] = onward.get(target, 0) + part
-            rewarded[key] = rewarded.get(key := tuple(rewards), 0) + part
+            amounts = tuple(rewards)
+            rewarded[amounts] = rewarded.get(amounts, 0) + part
         gains = [
             sum(part * rewards[at] for rewards, part in rewarded.items()) for at in range(len(self._measures))
         ]
