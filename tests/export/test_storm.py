@@ -76,6 +76,11 @@ def max_() -> int:
     return mat.die
 
 @measure
+def nothing() -> int:
+    """Always 0, though its bounds do not say so."""
+    return mat.die - mat.die * mat.done
+
+@measure
 def выигрыш() -> int:
     """A name in another script."""
     return -mat.die

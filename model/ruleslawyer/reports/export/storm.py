@@ -81,9 +81,9 @@ class _Drn:
         self._choices += len(state.actions)
 
     def finish(self, kind: str, count: int, labelled: dict[str, list[int]]) -> list[str]:
-        # Storm knows only the labels that some state has, so a state that nothing leads to has the rest.
-        if unused := [label for label, states in labelled.items() if not states]:
-            self.add(count, State((Action(1, ((count, 1),), (0,) * len(self._names)),)), unused)
+        # Storm knows only the labels and rewards that occur, so they do in a state that nothing leads to.
+        unused = [label for label, states in labelled.items() if not states]
+        self.add(count, State((Action(1, ((0, 1),), tuple(self._scales)),)), unused)
         head = [f"@type: {kind.upper()}", "@parameters", "", "@reward_models", " ".join(self._names)]
         head += ["@nr_states", str(len(self._lines)), "@nr_choices", str(self._choices), "@model"]
         return head + self._lines
