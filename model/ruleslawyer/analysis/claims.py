@@ -43,6 +43,10 @@ class Judge:
         return prove(program, claim.name, job.budget, rule_out_holes=rule_out_holes)
 
     def check(self, claim: Claim) -> Check:
+        if claim.kind in ("policy_wins", "probability"):
+            from ruleslawyer.analysis import odds_claims
+
+            return odds_claims.check(self.survey.job, claim)
         judge = {"always": self._always, "possible": self._possible, "can_force": self._can_force}
         return judge.get(claim.kind, self._ends_within)(claim)
 
@@ -147,19 +151,20 @@ class Judge:
         program = job.lowered(replace(self.survey.purpose, fold=True)).program
         choices = (stmt for step in program.steps for stmt in walk(step.body) if isinstance(stmt, Choose))
         # With no chance and nobody against them, a team can follow any one play without looking.
-        if len(claim.side) == job.spec.players and not any(
-            choice.picker is Picker.CHANCE for choice in choices
-        ):
+        is_free = not claim.slips and not any(choice.picker is Picker.CHANCE for choice in choices)
+        if len(claim.side) == job.spec.players and is_free:
             return self._with_z3s_plan(claim, replace(check, role="plan"))
-        if check.verdict != "proved":
+        if check.verdict == "refuted":
             return check
-        if isinstance(self.survey.shape, Finite | Longest) and not self._doubt(
-            claim, Flag("broken", (claim.name,))
-        ):
+        is_finite = isinstance(self.survey.shape, Finite | Longest)
+        if check.verdict == "proved" and is_finite and not self._doubt(claim, Flag("broken", (claim.name,))):
             return self._verdict(claim, "proved", "Every play ends that way, whatever anyone does.")
-        return self._verdict(
-            claim, "unknown", "Some play ends that way, but play against chance or opponents is not solved."
-        )
+        if job.engine in ("auto", "explore"):
+            from ruleslawyer.analysis.best import can_force
+
+            return can_force(job, claim)
+        unsolved = "Some play ends that way, but only the explorer solves play against chance or opponents."
+        return self._verdict(claim, "unknown", unsolved) if check.verdict == "proved" else check
 
     def _with_z3s_plan(self, claim: Claim, check: Check) -> Check:
         job, shape = self.survey.job, self.survey.shape

@@ -1,0 +1,177 @@
+"""Best play in the game's words: a plan, a table, or where that is too long, how to open."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from contextlib import closing
+from dataclasses import replace
+from functools import cache
+from math import inf
+
+from ruleslawyer.analysis.best.cases import Cases, Turn, guarantee
+from ruleslawyer.analysis.best.graphs import unfolded, way_out
+from ruleslawyer.analysis.best.rows import Choice, Situation, fewest_rows, looked_up
+from ruleslawyer.analysis.best.walking import Chosen, Walker, good_edges
+from ruleslawyer.analysis.exact import TooCostly
+from ruleslawyer.analysis.narration import sentence, tell
+from ruleslawyer.errors import EngineFault
+from ruleslawyer.explore import nodes
+from ruleslawyer.explore.explorer import Explorer
+from ruleslawyer.explore.solver import Node
+from ruleslawyer.interpreter.machine import replay
+from ruleslawyer.ir import expr as ex
+from ruleslawyer.ir.expr import Var
+from ruleslawyer.ir.program import Choose, Flag, If, Mark, Outcome, Reward, Stmt, rewritten
+from ruleslawyer.results import Strategy, counted, seat_name
+
+_MOST_ROWS = 40
+_MOST_EDGES = 40_000
+_MOST_STATEMENTS = 1_500_000
+_MOST_STEPS_TO_OPEN = 20
+
+
+def strategy(walker: Walker, left: int, worth: float, turn_word: str) -> Strategy | None:
+    """`worth` is what the solver has shown that the side can force."""
+    contest = walker.contest
+    if worth <= contest.bottom:
+        return None
+    if contest.is_team and worth and not (contest.has_chance or left or contest.slip_chance):
+        return _plan(walker, int(worth), turn_word)
+    return table(walker, left, worth, shown_only=False) or _opening(walker, left)
+
+
+def _title(walker: Walker, what: str, *, shown_only: bool = False) -> str:
+    is_team = len(walker.side) == walker.contest.program.players > 1
+    who = "the team" if is_team else " and ".join(map(seat_name, sorted(walker.side)))
+    return f"{what} for {who}{', with open hands' * (walker.goal.hides_something and not shown_only)}"
+
+
+def _plan(walker: Walker, worth: int, turn_word: str) -> Strategy:
+    """With nobody against it and no chance, the team follows the shortest of the best plays."""
+    best, program = Flag("met", ("best",)), walker.contest.program
+
+    def change(stmt: Stmt) -> list[Stmt]:
+        return [If(ex.eq(stmt.amount, ex.const(worth)), [Mark(best)])] if isinstance(stmt, Reward) else [stmt]
+
+    marked = replace(
+        program, steps=tuple(replace(one, body=rewritten(one.body, change)) for one in program.steps)
+    )
+    with closing(Explorer(marked, lambda: marked, best.__eq__, walker.solver.budget)) as search:
+        route = search.route(best) if any(best in search.reached for _ in search.run()) else ()
+    if not route or replay(program, route)[-1][1].rewards != ((0, worth),):
+        raise EngineFault(f"no play is worth the {worth} that best play should give")
+    moves = [move for move in tell(walker.goal.lowered, route).play.moves if move.choices]
+    rows = [(str(move.turn), move.situation, " ".join(words for _, words in move.choices)) for move in moves]
+    return Strategy(
+        _title(walker, "A shortest plan", shown_only=True),
+        () if rows else ("There is nothing to choose.",),
+        ((turn_word, "", "play"), *rows) if rows else (),
+        "The interpreter replayed it to the end.",
+    )
+
+
+def table(walker: Walker, left: int, worth: float, *, shown_only: bool) -> Strategy | None:
+    """Nothing unless a short table is found, and the interpreter bears out that it forces `worth`."""
+    walker.work, walker.most_work = 0, _MOST_STATEMENTS
+    cases, known, skips = (
+        Cases(walker, left, shown_only=shown_only),
+        dict[Situation, Choice](),
+        not shown_only,
+    )
+    used = Counter[tuple[Var, int]]()
+    root = cache(walker.solver.choices)
+
+    def best(turn: Turn) -> Chosen | None:
+        node = walker.follow(root(walker.state(turn.standing)), turn.chosen)
+        if node.low <= walker.contest.bottom:
+            return None
+        planned = walker.plan(
+            node, turn.ours, lambda site, pick, to: (distance(to), to.kind != nodes.ENDING, -used[site, pick])
+        )
+        used.update(planned.items())
+        offers = zip(turn.ours, turn.situation.offered, strict=True)
+        known[turn.situation] = tuple(
+            words for part, own in offers for words, pick in own.items() if pick == planned[part.pick]
+        )
+        return planned
+
+    def by_the_table(turn: Turn) -> Chosen | None:
+        choice = looked_up(rows, turn.situation, skips_illegal=skips)
+        if turn.situation not in known or not choice or not turn.situation.allows(choice):
+            return None
+        offers = zip(turn.ours, turn.situation.offered, choice, strict=True)
+        return {part.pick: own[words] for part, own, words in offers}
+
+    try:
+        distance = _distances(walker, left)
+        cases.graph(best)
+        rows = fewest_rows(known, _MOST_ROWS, skips_illegal=skips) if known else []
+        walker.most_work = inf
+        if guarantee(cases.graph(by_the_table)) < worth - 1e-9 * abs(worth):
+            return None
+    except TooCostly:
+        return None
+    finally:
+        walker.most_work = inf
+    listed = [(row.condition() or "any position", " ".join(row.choice)) for row in rows]
+    how = "Follow the first row that fits" + " and whose choice is legal" * skips + "."
+    return Strategy(
+        _title(walker, "A strategy", shown_only=shown_only),
+        (how if rows else "There is nothing to choose.",),
+        (("when", "play"), *listed) if rows else (),
+        f"The interpreter replayed it against every case: {counted(len(known), 'situation')} in all.",
+    )
+
+
+def _distances(walker: Walker, left: int) -> Callable[[Node], float]:
+    """How far a node is from the end. Among equally good choices, some may go round for ever."""
+    solver = walker.solver
+
+    def follow(node: Node) -> list[tuple[int, int, Node]]:
+        if node.low <= walker.contest.bottom or (solver.met_loops and node.low <= 0):
+            return []
+        if node.kind != nodes.MOST:
+            return list(node.edges())
+        return good_edges(node)[: None if solver.met_loops else 1]
+
+    # This also refuses a large strategy long before the interpreter would.
+    graph, numbers = unfolded(solver, walker.state(walker.start(left)), follow, _MOST_EDGES)
+    if not solver.met_loops:
+        return lambda _: 0
+    order: dict[Hashable, int] = {at: place for place, at in enumerate(way_out(graph, nodes.MOST))}
+
+    @cache
+    def distance(node: Node) -> float:
+        if node.kind == nodes.POSITION:
+            return order.get(numbers.get(node.state()), inf)
+        pick = min if node.kind in (nodes.MOST, nodes.CHANCE) else max
+        return pick((distance(child) for _, _, child in follow(node)), default=-1)
+
+    return distance
+
+
+def _opening(walker: Walker, left: int) -> Strategy | None:
+    """The side's first real choice, in one way that the game can begin."""
+    standing, story = walker.start(left), list[str]()
+    for _ in range(_MOST_STEPS_TO_OPEN):
+        root, chosen = walker.solver.choices(walker.state(standing)), Chosen()
+        while isinstance((halt := walker.run(standing, chosen)).at, Choose):
+            move, node = walker.contest.moves.get(halt.at.pick), walker.follow(root, chosen)
+            if move and move not in chosen:
+                parts = walker.parts(standing, chosen, halt)
+                ours = [part for part in parts if part.seat in walker.side]
+                planned = walker.plan(node, ours, lambda *_: ())
+                if node.low > walker.contest.bottom and any(len(part.options) > 1 for part in ours):
+                    words = (walker.words(standing, chosen, parts, part, planned[part.pick]) for part in ours)
+                    before = " ".join([*story, *map(sentence, halt.told)])
+                    lines = ["No table that is short enough to print was found."]
+                    lines += [f"If the game begins: {before}", "Then: "] if before else ["Open with: "]
+                    return Strategy(_title(walker, "The opening"), (*lines[:-1], lines[-1] + " ".join(words)))
+                chosen |= planned | {move: 0}
+            else:
+                # The last face of a die is more often worth a choice than the first.
+                chosen[halt.at.pick] = max(halt.weights())
+        if halt.at.outcome is not Outcome.NEXT:
+            break
+        story += map(sentence, halt.told)
+        standing = walker.after(standing, chosen, halt)
+    return None

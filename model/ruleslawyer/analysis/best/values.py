@@ -1,0 +1,160 @@
+"""What each side can force under best play, for `verify odds`."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from math import inf, nextafter
+
+from ruleslawyer.analysis.best.fractions import exact_value
+from ruleslawyer.analysis.best.goals import Goal, Goals
+from ruleslawyer.analysis.best.slips import survived
+from ruleslawyer.analysis.best.strategies import strategy
+from ruleslawyer.analysis.best.walking import Walker
+from ruleslawyer.analysis.exact import TooCostly
+from ruleslawyer.analysis.job import Job
+from ruleslawyer.budget import LimitReached
+from ruleslawyer.errors import BadInput, EngineFault
+from ruleslawyer.explore.solver import OutOfWork, Solver
+from ruleslawyer.results import Report, Slips, Stats, Value, counted, seat_name
+
+_MOST_SLIPS_TRIED = 15
+
+
+def with_best_play(
+    job: Job, report: Report, slips: int | None, slip_chance: Fraction, *, extras: bool = True
+) -> Report:
+    """Without `extras` there are only the figures: no strategy, and no search for the most slips."""
+    if job.engine == "interpreter":
+        raise BadInput("only the explorer works out best play. Use the engine auto or explore.")
+    goals = Goals(job, 0 if slips is None else max(slips + 1, _MOST_SLIPS_TRIED), slip_chance)
+    found, all_goals = _Figures(job, slips or 0), list(goals.all())
+    for goal in all_goals:
+        found.add(goal)
+    report = replace(
+        report,
+        policy="best",
+        measures=found.values,
+        stats=found.stats if report.command == "odds" else report.stats,
+        open_hands=all_goals[0].hides_something,
+        notes=(*report.notes, *_notes(job, all_goals, found, slips)),
+    )
+    if limit := found.limit:
+        return replace(
+            report, unknowns=(*report.unknowns, f"Best play stopped at {limit}, so the figures are bounds.")
+        )
+    if not extras:
+        return report
+    # Of the first kind of figure, the side that does best.
+    walker, worth = max((one for one in found.solved if one[0].goal is all_goals[0]), key=lambda one: one[1])
+    try:
+        if slips is not None:
+            report = _with_most_slips(job, report, goals, walker)
+        return replace(report, strategy=strategy(walker, slips or 0, worth, job.spec.turn_word))
+    except LimitReached as reached:
+        if slips is not None and not report.slips:
+            return replace(
+                report, unknowns=(*report.unknowns, f"The search for the most slips stopped at {reached}.")
+            )
+        return replace(report, notes=(*report.notes, f"Writing out a strategy stopped at {reached}."))
+
+
+def most_slips(job: Job, most_work: int) -> Slips | None:
+    """For a team. Gives up after `most_work` moves, or where an open hole leaves the answer in doubt."""
+    goal = Goals(job, _MOST_SLIPS_TRIED).outright()
+    solver = Solver(goal.contest, job.budget, is_sure=True, most_work=most_work)
+    with suppress(OutOfWork):
+        return survived(Walker(goal, next(iter(goal.sides.values())), solver))
+    return None
+
+
+def _with_most_slips(job: Job, report: Report, goals: Goals, walker: Walker) -> Report:
+    contest = walker.contest
+    if contest.has_chance or (contest.bottom, contest.top, walker.goal.is_chance) != (0, 1, True):
+        goal = goals.outright()
+        walker = Walker(goal, walker.side, Solver(goal.contest, job.budget, is_sure=True))
+    whose = f"The count of slips survived is for {seat_name(min(walker.side))}, to win alone."
+    return replace(report, slips=survived(walker), notes=(*report.notes, *[whose] * (not contest.is_team)))
+
+
+@dataclass
+class _Figures:
+    job: Job
+    slips: int
+    values: dict[str, Value] = field(default_factory=dict)
+    solved: list[tuple[Walker, float]] = field(default_factory=list)  # each with what it can force at least
+    stats: Stats = field(default_factory=Stats)
+    limit: str = ""
+
+    def add(self, goal: Goal) -> None:
+        contest, solver = goal.contest, None
+        self.values |= dict.fromkeys(goal.sides, _value(goal, contest.bottom, contest.top))
+        try:
+            solver = Solver(contest, self.job.budget)
+            for name, side in goal.sides.items():
+                self._solve(name, Walker(goal, side, solver))
+        except LimitReached as limit:
+            self.limit = str(limit)
+            if not goal.is_chance:
+                unsolved = (
+                    name for name, value in self.values.items() if name in goal.sides and value.value is None
+                )
+                self.values |= dict.fromkeys(list(unsolved), Value(goal.text, -inf, inf))
+        turns = self.job.options.get("turns")
+        if turns is not None and any(value.value is None for value in self.values.values()):
+            self.limit = self.limit or f"the limit of {turns} on {self.job.spec.turn_word}s"
+        if solver:
+            states, paths = self.stats.states + solver.states, self.stats.transitions + solver.paths
+            self.stats = Stats(states, paths, symmetry=solver.symmetry.name.lower())
+        self.stats = replace(self.stats, complete=not self.limit)
+
+    def _solve(self, name: str, walker: Walker) -> None:
+        goal, contest, solver = walker.goal, walker.contest, walker.solver
+        first = self.values[next(iter(goal.sides))]
+        # Where two take turns and every play ends, what one cannot force the other can.
+        is_mirror = (
+            walker.side == {1} and len(goal.sides) == 2 and not (self.slips or contest.has_joint_moves)
+        )
+        if is_mirror and first.exact is not None and not (solver.met_loops or solver.met_lopsided):
+            rest = contest.bottom + contest.top - first.exact * goal.scale
+            self.values[name] = _value(goal, float(rest), float(rest), rest)
+            if rest <= first.exact * goal.scale:
+                return  # the strategy to print is not this seat's
+        start = walker.state(walker.start(self.slips))
+        low, high = solver.value(start)
+        self.values[name] = value = _value(goal, low, high, Fraction(low) if low == high else None)
+        self.solved.append((walker, low))
+        if low != high and high - low < 1e-3 * max(abs(low), abs(high)):
+            with suppress(TooCostly, LimitReached):
+                if not low <= (exact := exact_value(solver, start, self.job.budget)) <= high:
+                    raise EngineFault(f"{name} is exactly {exact}, which is not from {low} to {high}")
+                value = _value(goal, low, high, exact)
+        self.values[name] = value
+
+
+def _value(goal: Goal, low: float, high: float, exact: Fraction | None = None) -> Value:
+    if exact is not None:
+        exact /= goal.scale
+        return Value(goal.text, float(exact), float(exact), exact, goal.is_chance)
+    below, above = low / goal.scale, high / goal.scale
+    below = nextafter(below, -inf) if Fraction(below) * goal.scale > low else below
+    above = nextafter(above, inf) if Fraction(above) * goal.scale < high else above
+    return Value(goal.text, below, above, None, goal.is_chance)
+
+
+def _notes(job: Job, goals: list[Goal], found: _Figures, slips: int | None) -> list[str]:
+    contest = goals[0].contest
+    notes = {
+        "Open hands: every player sees all that is hidden, though not what chance will bring. "
+        "These are not the odds of real play.": goals[0].hides_something,
+        "Each figure is what that seat can force with all the others against it, "
+        "so the figures need not add up.": not contest.is_team and job.spec.players > 2,
+        "In a joint move the seat commits first and the others answer, "
+        "so choosing at random might gain it more.": not contest.is_team and contest.has_joint_moves,
+        "Winning and the payoff are each played for alone.": len({goal.is_chance for goal in goals}) > 1,
+        f"The figures are against the worst {counted(slips or 0, 'slip')} in a game.": bool(slips),
+        f"Each choice is made at random with chance {contest.slip_chance}.": bool(contest.slip_chance),
+        "Play can run into an open hole, or round a loop that it very seldom leaves, so the figures are bounds. "
+        "They take a hole to be worth no more and no less than some ending.": not found.limit
+        and any(value.value is None for value in found.values.values()),
+    }
+    return [note for note, applies in notes.items() if applies]
