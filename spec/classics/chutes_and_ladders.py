@@ -40,13 +40,13 @@ def spinning() -> None:
 @rule("Moving")
 def up_a_ladder(landing: Landing) -> int | None:
     """A pawn that lands at the foot of a ladder climbs to its top."""
-    return LADDERS[landing.square] if landing.square in LADDERS else None
+    return LADDERS.get(landing.square)
 
 
 @rule("Moving")
 def down_a_chute(landing: Landing) -> int | None:
     """A pawn that lands at the top of a chute slides to its foot."""
-    return CHUTES[landing.square] if landing.square in CHUTES else None
+    return CHUTES.get(landing.square)
 
 
 @rule("Winning")

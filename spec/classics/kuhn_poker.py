@@ -1,8 +1,8 @@
 """Poker with three cards, one card each, and one bet."""
 
 from ruleslawyer.language import (
-    Decision, Ending, Event, Hand, Kind, Pile, Seat, Table, among, announce, count, decide, ending, game, hand,
-    measure, mover, pass_turn, payoff, pile, rule, setup, share, step,
+    Decision, Ending, Event, Hand, Kind, Pile, Seat, Table, among, announce, count, decide, ending, game,
+    hand, measure, mover, pass_turn, payoff, pile, rule, setup, share, step,
 )  # fmt: skip
 
 game("Kuhn Poker", players=2, turn="move")
@@ -10,7 +10,6 @@ game("Kuhn Poker", players=2, turn="move")
 
 class Card(Kind):
     rank: int
-    copies: int = 1
 
 
 JACK = Card("Jack", rank=1)

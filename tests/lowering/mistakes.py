@@ -41,8 +41,7 @@ MISTAKES = [
         "E103",
         (26, 15),
         "this operator is not part of the spec language",
-        hint="Use + - * // % **.",
-        step="table.n = 1 << table.m",
+        step="table.n = 1 @ table.m",
     ),
     Mistake(
         "E103",
@@ -260,10 +259,10 @@ MISTAKES = [
     Mistake("E208", (26, 5), "'level' of a Card cannot be changed", step="A.level = 2"),
     Mistake(
         "E208",
-        (27, 5),
-        "a list cannot be changed in place, since another name may share it",
-        hint="Write 'items = items + [...]'.",
-        step="xs = [1]\nxs += [2]",
+        (28, 5),
+        "this list cannot be changed in place, since another name may share it",
+        hint="Write 'items = items + [...]', or copy it first with list(...).",
+        step="xs = [1]\nys = xs\nxs += [2]",
     ),
     Mistake(
         "E208",
@@ -426,8 +425,16 @@ TOO_MUCH = [
         "E407",
         (30, 5),
         "events are nested more than 16 deep: ... r -> r -> r -> r",
-        step="announce(Ping())",
-        rest="@rule('p')\ndef r(e: Ping):\n    'R.'\n    announce(Ping())",
+        step="table.spare.draw()",
+        rest="@rule('p')\ndef r(e: EmptyPile):\n    'R.'\n    table.spare.draw()",
+    ),
+    Mistake(
+        "E407",
+        (32, 5),
+        "this event can set itself off, so it may have to wait, but Many.xs cannot be kept",
+        hint="Its fields may be numbers, True or False, players, things of a Kind, and decisions.",
+        step="announce(Many([1]))",
+        rest="class Many(Event):\n    xs: list[int]\n@rule('p')\ndef r(e: Many):\n    'R.'\n    announce(e)",
     ),
     Mistake(
         "E408",

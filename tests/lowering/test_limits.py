@@ -44,7 +44,7 @@ def chain_of_events(depth):
         ("E405", "for _ in range(4000):\n    show([roll(range(99))])", ""),
         ("E406", "pass", "class More(Table):\n    x: list[bool] = [False] * 1024"),
         ("E407", "announce(E0())", chain_of_events(17)),
-        ("E407", "announce(Ping())", "@rule('p')\ndef r(e: Ping):\n    'R.'\n    announce(Ping())"),
+        ("E407", "table.spare.draw()", "@rule('p')\ndef r(e: EmptyPile):\n    'R.'\n    table.spare.draw()"),
         ("E408", "announce(Ping())", reactions(6)),
     ],
     ids=lambda text: text[:30],

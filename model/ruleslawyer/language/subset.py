@@ -16,7 +16,7 @@ _ALLOWED = (
     ast.BoolOp, ast.BinOp, ast.UnaryOp, ast.Lambda, ast.IfExp, ast.Dict, ast.ListComp, ast.GeneratorExp,
     ast.Compare, ast.Call, ast.JoinedStr, ast.FormattedValue, ast.Constant, ast.Attribute, ast.Subscript,
     ast.Name, ast.List, ast.Tuple, ast.Slice, ast.Starred, ast.keyword, ast.comprehension,
-    ast.expr_context, ast.boolop, ast.cmpop, ast.operator, ast.USub, ast.UAdd, ast.Not,
+    ast.expr_context, ast.boolop, ast.cmpop, ast.operator, ast.unaryop, ast.Set, ast.SetComp, ast.DictComp,
 )  # fmt: skip
 _REFUSED: dict[type[ast.AST], tuple[str, str]] = {
     ast.While: ("'while'", "Steps repeat by themselves. Inside one, use 'for' over a range."),
@@ -28,10 +28,6 @@ _REFUSED: dict[type[ast.AST], tuple[str, str]] = {
     ast.Match: ("'match'", "Use 'if' and 'elif'."),
     ast.Delete: ("'del'", ""),
     ast.NamedExpr: ("':='", "Give the name a line of its own."),
-    ast.Set: ("a set in braces", "Use a tuple: (a, b)."),
-    ast.SetComp: ("a set in braces", "Use square brackets."),
-    ast.DictComp: ("a dict comprehension", "Write a function instead."),
-    ast.Invert: ("'~'", "Use 'not'."),
 }
 
 
@@ -77,10 +73,9 @@ def _problem(node: ast.AST, modules: Collection[str]) -> SpecError | None:
         name = node.names[0].name if isinstance(node, ast.Import) else node.module or "."
         hint = f"It is read and never run. Its words come by 'from {LIBRARY} import ...'."
         return SpecError("E104", f"a spec cannot import '{name}'", hint)
-    for part in (node, node.op) if isinstance(node, ast.UnaryOp) else (node,):
-        if not isinstance(part, _ALLOWED):
-            what, hint = _REFUSED.get(type(part), (f"Python's {type(part).__name__}", ""))
-            return SpecError("E103", f"{what} is not part of the spec language", hint)
+    if not isinstance(node, _ALLOWED):
+        what, hint = _REFUSED.get(type(node), (f"Python's {type(node).__name__}", ""))
+        return SpecError("E103", f"{what} is not part of the spec language", hint)
     if what := _refused_form(node):
         return SpecError("E103", f"{what} is not part of the spec language")
     if isinstance(node, ast.Constant) and isinstance(node.value, int) and node.value >= 2**63:

@@ -1,4 +1,4 @@
-"""How fields are declared: count(), status(), pile(), hand(), hidden() and plain starting values."""
+"""How fields are declared: count(), status(), pile(), hand(), stack(), hidden() and plain starting values."""
 
 from dataclasses import dataclass, replace
 from math import prod
@@ -28,6 +28,7 @@ from ruleslawyer.lowering.values import (
     fixed_number,
     mismatch,
     number,
+    seq,
 )
 
 
@@ -39,6 +40,7 @@ class Blueprint(Value):
     is_hidden: bool = False
     until: Value | None = None
     full: bool = False
+    grows: bool = False
 
     def describe(self) -> str:
         return "the declaration of a field"
@@ -68,6 +70,14 @@ def pile(ctx: Context, *, full: Value = NONE, face_up: Value = NONE) -> Value:
 @builtin()
 def hand(ctx: Context, *, face_up: Value = NONE) -> Value:
     return Blueprint("hand", NONE, is_hidden=face_up.truth(ctx) != ex.TRUE)
+
+
+@builtin()
+def stack(ctx: Context, *, upto: Value, of: Value = NONE) -> Value:
+    check_length(fixed_number(upto))
+    if of is not NONE and not (isinstance(of, Blueprint) and of.limits):
+        raise mismatch("count(...), for the bounds of each number", of)
+    return seq([replace(_blueprint(of), start=NONE, grows=True)] * fixed_number(upto))
 
 
 @builtin()
@@ -128,16 +138,20 @@ def _field(
         or (dims and role != "plain")
     ):
         raise SpecError("E305", "the type of this field does not fit its starting value")
+    grows = any(cell.grows for cell in cells)
+    if grows and (len(dims) != 1 or annotation.optional or not all(cell.grows for cell in cells)):
+        raise SpecError("E305", "a stack is a whole field, of a type such as list[Card]")
     if role == "status" and not (per_seat and annotation == Annotation(BOOL)):
         raise SpecError("E305", "a status is a bool field of the Seat")
     if role == "pile":
         made = _pile(ctx, name, sort, per_seat)
     else:
         low, high = _bounds(ctx, sort, cells)
-        optional = annotation.optional or role == "hand"
+        optional = annotation.optional or role == "hand" or grows
         made = new_field(ctx, name, sort, low - optional, high, per_seat=per_seat, dims=dims)
         made.optional, made.limits = optional, [cell.limits for cell in cells if cell.limits]
     made.role, made.hidden, made.until = role, any(cell.is_hidden for cell in cells), cells[0].until
+    made.grows = grows
     return made, cells
 
 
@@ -157,9 +171,12 @@ def _bounds(ctx: Context, sort: Sort, cells: list[Blueprint]) -> tuple[int, int]
     limits = [cell.limits for cell in cells if cell.limits]
     if sort is INT:
         if len(limits) < len(cells):
-            raise SpecError(
-                "E305", "a number in the position needs a bound", "Write count(upto=..., start=...)."
+            hint = (
+                "Give the stack of=count(upto=...)."
+                if cells[0].grows
+                else "Write count(upto=..., start=...)."
             )
+            raise SpecError("E305", "a number in the position needs a bound", hint)
         low, high = min(low.low for low, _ in limits), max(high.high for _, high in limits)
         if high - low >= 2**62:
             raise SpecError("E403", "a count can span at most 62 bits")
@@ -173,9 +190,9 @@ def _bounds(ctx: Context, sort: Sort, cells: list[Blueprint]) -> tuple[int, int]
 
 
 def _pile(ctx: Context, name: str, sort: Sort, per_seat: bool) -> Field:
-    if not isinstance(sort, KindClass) or "copies" not in sort.body.members or not sort.things:
-        raise SpecError("E305", "a pile holds things of a Kind that has 'copies: int'")
-    copies = tuple(fixed_number(thing["copies"]) for thing in sort.things)
+    if not isinstance(sort, KindClass) or not sort.things:
+        raise SpecError("E305", "a pile holds things of a Kind")
+    copies = tuple(fixed_number(thing.get("copies", number(1))) for thing in sort.things)
     if min(copies) < 0:
         raise SpecError("E305", f"a {sort.name} cannot have fewer than 0 copies")
     check_length(sum(copies))

@@ -7,6 +7,7 @@ from functools import partial
 from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
+from ruleslawyer.lowering.chains import Loops
 from ruleslawyer.lowering.classes import Record
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.expressions import test
@@ -47,6 +48,9 @@ def _split(node: ast.FunctionDef | ast.Lambda) -> tuple[list[tuple[ast.expr, boo
 
 def candidates_for(ctx: Context, event: Record) -> list[Candidate]:
     if len(ctx.mode.within) > _MOST_NESTED_EVENTS:
+        events = ctx.mode.events
+        if looping := {cls for cls in events if events.count(cls) > 1}:
+            raise Loops(looping)
         chain = " -> ".join(declared.name for declared in ctx.mode.within[-4:])
         raise SpecError("E407", f"events are nested more than {_MOST_NESTED_EVENTS} deep: ... {chain}")
     found: list[Candidate] = []

@@ -55,8 +55,8 @@ def rounds(ctx: Context, scope: Scope, node: ast.expr) -> Seq:
             named = {keyword.arg or "": evaluate(ctx, scope, keyword.value) for keyword in node.keywords}
             return function.call(ctx, args, named).items(ctx)
     value = present(ctx, evaluate(ctx, scope, node))
-    if isinstance(value, Indexable):
-        return seq(_Unread(value, place) for place in range(value.length()))
+    if isinstance(value, Indexable) and (length := value.length()):
+        return seq(_Unread(value, place) for place in range(length))
     return value.items(ctx)
 
 

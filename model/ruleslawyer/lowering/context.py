@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ruleslawyer.errors import Place, SpecError
 from ruleslawyer.ir.expr import Expr, Var, all_of
-from ruleslawyer.ir.program import Flag, Mark, Measure, Say, Symmetry
+from ruleslawyer.ir.program import Flag, Label, Mark, Measure, Say, Stmt, Symmetry
 from ruleslawyer.language.source import Source
+from ruleslawyer.lowering.chains import Chains, Watch
 from ruleslawyer.lowering.emitter import Emitter, Exit
 from ruleslawyer.lowering.merging import remake
 from ruleslawyer.lowering.spec import Claim, Declared, Example, Rule, Spec
@@ -21,6 +22,7 @@ from ruleslawyer.lowering.values import Value
 
 if TYPE_CHECKING:
     from ruleslawyer.lowering.activities import Activity
+    from ruleslawyer.lowering.classes import RecordClass
     from ruleslawyer.lowering.fields import Field
     from ruleslawyer.lowering.state import Row, SeatClass
 
@@ -54,9 +56,20 @@ class Purpose:
 class Tripwire(NamedTuple):
     """`tripped` is set by any write to a seat for which `armed` holds."""
 
-    shield: Rule
+    watch: Watch
     armed: list[Expr]
     tripped: Var
+    has_waited: bool = False  # it came through the queue, with an event
+
+
+@dataclass(eq=False)
+class Pause:
+    """A place where a step runs `body` for as long as `test` holds. Until then it is a block with `label`."""
+
+    label: Label
+    test: Expr
+    body: list[Stmt]
+    blame: Expr
 
 
 @dataclass(frozen=True)
@@ -67,6 +80,7 @@ class Mode:
     declaring: bool = False  # the file is being read, and may still add to the spec
     read_only: str = ""  # what is being lowered, if it may not change the position
     within: tuple[Declared, ...] = ()  # the step, then the rules, outermost first
+    events: tuple[RecordClass, ...] = ()  # the announced events that rules are reacting to
     activities: tuple[Activity, ...] = ()
     holed: Activity | None = None  # in a reaction to a built-in hole: what ran into the hole
     reorderings: int = 0  # how many enclosing events may run their reactions in another order
@@ -96,11 +110,20 @@ class StepState:
     blame: Var | None = None  # which rule has put the first decider out
     decider: Var | None = None
     has_decided: Var | None = None
+    queued: int = 0  # in how many places, since the last pause, an event may have been left waiting
+    pauses: list[Pause] = field(default_factory=list)
 
 
 class Context:
-    def __init__(self, spec: Spec, purpose: Purpose, ordered_piles: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self,
+        spec: Spec,
+        purpose: Purpose,
+        ordered_piles: frozenset[str] = frozenset(),
+        chains: Chains | None = None,
+    ) -> None:
         self.spec, self.purpose, self.ordered_piles = spec, purpose, ordered_piles
+        self.chains, self.chains_seen = chains or Chains(), Chains()
         self.out = Emitter()
         self.mode = Mode()
         self.step = StepState()

@@ -17,6 +17,7 @@ from ruleslawyer.lowering.values import (
 
 _LANGUAGE = 1
 MOST_PLAYERS = 16
+_MOST_WAITING = 64
 
 
 def assigned_name(ctx: Context, word: str) -> str:
@@ -39,6 +40,7 @@ def game(
     players: Value,
     turn: Value | None = None,
     typical: Value | None = None,
+    waiting: Value | None = None,
     language: Value | None = None,
 ) -> Value:
     ctx.must_be_declaring("game")
@@ -56,6 +58,9 @@ def game(
     spec.title, spec.player_counts = fixed_text(title), tuple(sorted(set(counts)))
     spec.turn_word = fixed_text(turn) if turn else spec.turn_word
     spec.typical = policy_name(fixed_text(typical)) if typical else spec.typical
+    spec.most_waiting = fixed_number(waiting) if waiting else spec.most_waiting
+    if not 1 <= spec.most_waiting <= _MOST_WAITING:
+        raise SpecError("E308", f"there can be room for 1 to {_MOST_WAITING} waiting events")
     spec.players = min(counts) if spec.choices.players is None else spec.choices.players
     return number(spec.players)
 

@@ -4,19 +4,21 @@ from functools import partial
 
 from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
-from ruleslawyer.ir.program import Say
+from ruleslawyer.ir.program import Block, Finish, If, Label, Outcome, Say, Symmetry
 from ruleslawyer.lowering import holes
-from ruleslawyer.lowering.activities import abandon
+from ruleslawyer.lowering.activities import abandon, perform
 from ruleslawyer.lowering.candidates import Candidate, candidates_for
 from ruleslawyer.lowering.classes import Record, as_record
-from ruleslawyer.lowering.context import Context
+from ruleslawyer.lowering.context import Context, Pause
 from ruleslawyer.lowering.fields import write
 from ruleslawyer.lowering.holes import Hole, as_seat
 from ruleslawyer.lowering.library import builtin
 from ruleslawyer.lowering.onlookers import watch
 from ruleslawyer.lowering.reactions import carry_out, react
-from ruleslawyer.lowering.shields import shields_for
+from ruleslawyer.lowering.shields import shields_for, tripwire, watched
+from ruleslawyer.lowering.spec import Rule
 from ruleslawyer.lowering.values import Value
+from ruleslawyer.lowering.waiting import is_waiting, join_the_queue, take_the_first
 from ruleslawyer.lowering.wording import record_words
 
 
@@ -24,6 +26,46 @@ from ruleslawyer.lowering.wording import record_words
 def announce(ctx: Context, event: Value, /) -> None:
     record = as_record(ctx, event, "Event")
     ctx.must_be_able_to("announce an event")
+    if record.cls in ctx.chains.looping and record.cls in ctx.mode.events:
+        join_the_queue(ctx, record)
+        return
+    queued = ctx.step.queued
+    _deal_with(ctx, record)
+    if ctx.step.queued > queued and not any(isinstance(one, Rule) for one in ctx.mode.within):
+        work_off_the_queue(ctx)
+        ctx.step.queued = queued
+
+
+def work_off_the_queue(ctx: Context) -> None:
+    """Deals with the waiting events, oldest first, until there are none."""
+    ctx.symmetry = Symmetry.NONE  # what the step keeps meanwhile may stand for seats, in any form
+    with ctx.using(read_only="the queue"):
+        test = is_waiting(ctx)
+    if ctx.mode.probe:
+        ctx.out.when(test, partial(ctx.out.finish, Finish(Outcome.DROP)))
+        return
+
+    def one_event() -> None:
+        events, covered = take_the_first(ctx)
+        wires = [tripwire(ctx, watch, armed, has_waited=True) for watch, armed in covered.items()]
+
+        def whichever_it_is() -> None:
+            for is_it, event in events:
+                ctx.out.when(is_it, partial(_deal_with, ctx, event))
+
+        perform(ctx, partial(watched, ctx, wires, whichever_it_is))
+
+    from ruleslawyer.lowering.turn_order import blame_so_far
+
+    with ctx.using(among_seats=False):
+        body = ctx.out.arm(one_event).body
+    with ctx.using(read_only="the queue"):
+        pause = Pause(Label(), test, body, blame_so_far(ctx))
+    ctx.step.pauses.append(pause)
+    ctx.out.emit(Block([If(test, body)], pause.label))
+
+
+def _deal_with(ctx: Context, record: Record) -> None:
     if record.cls.body and record.cls.body.docstring:
         ctx.out.emit(Say("event", record_words(ctx, record)))
     for status in list(ctx.fields.values()):
@@ -31,8 +73,9 @@ def announce(ctx: Context, event: Value, /) -> None:
             with ctx.using(tripwires=()):
                 write(ctx, status, as_seat(ctx, record.values["player"]), ex.ZERO, ex.FALSE)
     watch(ctx, record)
-    candidates = candidates_for(ctx, record)
-    react(ctx, candidates, shields_for(ctx, record, candidates))
+    with ctx.using(events=(*ctx.mode.events, record.cls)):
+        candidates = candidates_for(ctx, record)
+        react(ctx, candidates, shields_for(ctx, record, candidates))
 
 
 def run_into(ctx: Context, hole: Hole, event: Record) -> None:

@@ -12,6 +12,7 @@ from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.emitter import giving
 from ruleslawyer.lowering.holes import as_number, present
 from ruleslawyer.lowering.library import LAZY, PYTHON, Builtin
+from ruleslawyer.lowering.local_lists import own_list, with_item
 from ruleslawyer.lowering.merging import remake
 from ruleslawyer.lowering.spec import Scope
 from ruleslawyer.lowering.values import (
@@ -46,7 +47,8 @@ class Indexable(Value):
     def set_item(self, ctx: Context, index: Value, value: Value) -> None:
         raise NotImplementedError
 
-    def length(self) -> int:
+    def length(self) -> int | None:
+        """None if it depends on the position."""
         raise NotImplementedError
 
 
@@ -98,6 +100,8 @@ def _evaluate(ctx: Context, scope: Scope, node: ast.expr) -> Value:
             return boolean(ex.negate(test(ctx, scope, node.operand)))
         case ast.UnaryOp():
             amount = as_number(ctx, evaluate(ctx, scope, node.operand))
+            if isinstance(node.op, ast.Invert):
+                return number(operators.fitting(ex.sub(ex.const(-1), amount)))
             return number(ex.sub(ex.ZERO, amount) if isinstance(node.op, ast.USub) else amount)
         case ast.IfExp():
             yes, no = (partial(evaluate, ctx, scope, arm) for arm in (node.body, node.orelse))
@@ -111,6 +115,15 @@ def _evaluate(ctx: Context, scope: Scope, node: ast.expr) -> Value:
             )
         case ast.ListComp():
             return _comprehension(ctx, scope, node)
+        case ast.Set():
+            return operators.distinct(ctx, _listed(ctx, scope, node.elts))
+        case ast.SetComp():
+            return operators.distinct(ctx, _comprehension(ctx, scope, node))
+        case ast.DictComp():
+            pair = ast.copy_location(ast.Tuple([node.key, node.value]), node)
+            rows = operators.all_there(ctx, _comprehension(ctx, scope, ast.ListComp(pair, node.generators)))
+            both = (operators.all_there(ctx, row) for row in rows)
+            return operators.table_of(ctx, [(key, item) for key, item in both])
         case ast.GeneratorExp():
             message = "a generator must go straight into a function of the language, such as sum() or any()"
             raise SpecError("E103", message, "Make it a list, with square brackets.")
@@ -145,7 +158,7 @@ def consumed(ctx: Context, scope: Scope, node: ast.expr) -> Value:
 
 
 def _comprehension(
-    ctx: Context, scope: Scope, node: ast.ListComp | ast.GeneratorExp, consumer: str = ""
+    ctx: Context, scope: Scope, node: ast.ListComp | ast.SetComp | ast.GeneratorExp, consumer: str = ""
 ) -> Seq:
     from ruleslawyer.lowering.comprehensions import Comprehension
 
@@ -177,6 +190,8 @@ def _call(ctx: Context, scope: Scope, node: ast.Call) -> Value:
 
     if function is PYTHON["next"] and node.args and not isinstance(node.args[0], ast.GeneratorExp):
         raise SpecError("E205", "next() needs a generator", "Such as next(p for p in players if p.is_in).")
+    if isinstance(function, Builtin) and function.name == "pop" and len(node.args) == 1 and not node.keywords:
+        return function.call(ctx, [index_of(ctx, scope, node.args[0])], {})
     args: list[Value] = []
     for arg in node.args:
         starred = isinstance(arg, ast.Starred)
@@ -251,6 +266,8 @@ def bind(ctx: Context, scope: Scope, target: ast.expr, value: Value) -> None:
                 scope.names[target.id] = remake(value, ctx.out.tame) if type(value) is Scalar else value
             case ast.Attribute():
                 present(ctx, evaluate(ctx, scope, target.value)).assign(ctx, target.attr, value)
+            case ast.Subscript() if own := own_list(scope, target.value):
+                scope.names[own[0]] = with_item(ctx, own[1], index_of(ctx, scope, target.slice), value)
             case ast.Subscript():
                 changeable(evaluate(ctx, scope, target.value)).set_item(
                     ctx, index_of(ctx, scope, target.slice), value

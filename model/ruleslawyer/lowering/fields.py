@@ -28,6 +28,9 @@ class Field:
     hidden: bool = False
     role: str = "plain"  # or hand, pile, status, or internal: the last is left out of a play's changes
     until: Value | None = None  # the event that ends a status
+    grows: bool = False  # a stack: its items come first, and the other cells are None
+    is_scratch: bool = False  # it only carries a chain of events on, and is no part of the table
+    unseen: bool = False  # scratch that may hold a secret
 
     @property
     def width(self) -> int:
@@ -95,8 +98,10 @@ def write(ctx: Context, target: Field, seat: Expr, offset: Expr, raw: Expr) -> N
     """The value must be known to fit."""
     ctx.must_be_able_to(f"change '{target.name}'")
     if target.var.per_seat:
-        for _, armed, tripped in ctx.mode.tripwires:
-            ctx.out.when(ex.select(seat, armed), partial(ctx.out.emit, Set(tripped, ex.ZERO, ex.ONE)))
+        for wire in ctx.mode.tripwires:
+            ctx.out.when(
+                ex.select(seat, wire.armed), partial(ctx.out.emit, Set(wire.tripped, ex.ZERO, ex.ONE))
+            )
     index = target.index(seat, offset)
     ctx.journal.append((target.var, index))
     ctx.out.emit(Set(target.var, index, raw))

@@ -1,5 +1,7 @@
 """Python's own functions on numbers and lists."""
 
+import ast
+
 from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
@@ -9,7 +11,8 @@ from ruleslawyer.lowering.holes import as_number, present, require
 from ruleslawyer.lowering.library import IMPORTABLE, PYTHON, builtin
 from ruleslawyer.lowering.loops import fold, mapped
 from ruleslawyer.lowering.merging import either_value, remake
-from ruleslawyer.lowering.operators import all_there, fitting, packed
+from ruleslawyer.lowering.operators import all_there, arithmetic, fitting, packed
+from ruleslawyer.lowering.sorting import best_by
 from ruleslawyer.lowering.values import (
     NONE,
     Container,
@@ -92,22 +95,29 @@ def extreme(ctx: Context, operation: str, items: Seq) -> Expr:
     return fold(ctx, operation, neutral, terms, items.order)
 
 
-def _min_or_max(ctx: Context, operation: str, args: tuple[Value, ...], default: Value | None) -> Value:
+def _min_or_max(
+    ctx: Context, operation: str, args: tuple[Value, ...], default: Value | None, key: Value
+) -> Value:
     items = listed(ctx, args[0]) if len(args) == 1 else seq(args)
     if not default:
         require(ctx, items.truth(ctx), "empty_list", f"A rule asks for the {operation}imum of nothing.")
-    best = number(extreme(ctx, operation, items))
+    is_plain = key is NONE and not any(isinstance(value, Seq) for _, value in items.entries)
+    best = number(extreme(ctx, operation, items)) if is_plain else best_by(ctx, operation, items, key)
     return either_value(items.truth(ctx), best, default) if default else best
 
 
 @builtin(PYTHON)
-def min_(ctx: Context, first: Value, /, *others: Value, default: Value | None = None) -> Value:
-    return _min_or_max(ctx, "min", (first, *others), default)
+def min_(
+    ctx: Context, first: Value, /, *others: Value, default: Value | None = None, key: Value = NONE
+) -> Value:
+    return _min_or_max(ctx, "min", (first, *others), default, key)
 
 
 @builtin(PYTHON)
-def max_(ctx: Context, first: Value, /, *others: Value, default: Value | None = None) -> Value:
-    return _min_or_max(ctx, "max", (first, *others), default)
+def max_(
+    ctx: Context, first: Value, /, *others: Value, default: Value | None = None, key: Value = NONE
+) -> Value:
+    return _min_or_max(ctx, "max", (first, *others), default, key)
 
 
 @builtin(PYTHON)
@@ -115,6 +125,11 @@ def abs_(ctx: Context, value: Value, /) -> Value:
     amount = as_number(ctx, value)
     size = ex.greatest(amount, ex.sub(ex.ZERO, amount))
     return number(ctx.out.pin(size, 0))
+
+
+@builtin(PYTHON)
+def divmod_(ctx: Context, top: Value, bottom: Value, /) -> Value:
+    return seq(arithmetic(ctx, op, top, bottom) for op in (ast.FloorDiv(), ast.Mod()))
 
 
 @builtin(PYTHON)

@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from ruleslawyer.errors import BadInput, Place, SpecError, suggestion
 from ruleslawyer.ir.program import Set, walk
+from ruleslawyer.language.sharing import names_changed
 from ruleslawyer.language.source import Source, parse_source
 from ruleslawyer.language.subset import LIBRARY, check_forms, check_names, names_set
 from ruleslawyer.lowering.classes import BASES, Base, KindClass, RecordClass, read_annotation, read_body
@@ -21,7 +22,16 @@ from ruleslawyer.lowering.statements import Function, run
 from ruleslawyer.lowering.values import Value
 from ruleslawyer.lowering.vocabulary import IMPORTABLE, PYTHON
 
-_FOR_CLAIMS = {"always", "possible", "can_force", "ends_within", "accepted", "remember"}
+_FOR_CLAIMS = {
+    "always",
+    "possible",
+    "can_force",
+    "ends_within",
+    "policy_wins",
+    "probability",
+    "accepted",
+    "remember",
+}
 _FOR_SPECS = {
     *BASES, "game", "parameter", "reading", "variant", "parts", "assumption", "components",
     "rule", "erratum", "step", "setup", "situation", "example", "policy", "measure",
@@ -71,7 +81,7 @@ def _read_file(
 ) -> Scope:
     check_forms(source, [*modules, "__future__"])
     check_names(source, PYTHON, IMPORTABLE)
-    scope = Scope(dict(PYTHON), source).child({})
+    scope = Scope({}, source, Scope(dict(PYTHON), source), code=source.tree)
     defined: set[str] = set()
     in_fields: set[str] = set()  # fields get their starting values later, so these names must keep theirs
     for stmt in source.tree.body:
@@ -91,7 +101,7 @@ def _read_file(
                 scope.names[stmt.name] = made
                 in_fields |= _names_in_fields(stmt) & scope.names.keys()
             else:
-                if again := names_set(stmt) & (defined | in_fields):
+                if again := (names_set(stmt) | names_changed(stmt)) & (defined | in_fields):
                     raise SpecError("E304", f"'{min(again)}' is in use, and cannot be given another value")
                 ctx.assigning = _name_assigned(stmt)
                 run(ctx, scope, [stmt])

@@ -16,7 +16,8 @@ from ruleslawyer.lowering.values import NONE, Item, Order, Seq, Value
 def each(ctx: Context, items: Seq, visit: Callable[[Item], object], *, joint: bool = False) -> None:
     """Lowers `visit` for each entry. It has to mind for itself whether the entry is there."""
     ctx.work(len(items.entries))
-    if items.order is Order.FIXED:
+    is_marked = joint and ctx.purpose.is_strategic  # a solver must know which choices are made at once
+    if items.order is Order.FIXED and not is_marked:
         for entry in items.entries:
             visit(entry)
         return
@@ -35,7 +36,9 @@ def each(ctx: Context, items: Seq, visit: Callable[[Item], object], *, joint: bo
     # An onlooker who bails out changes nothing, so it does not matter at which seat.
     if not goes_on or not order_free(bodies, ctx.mode.bail.label if ctx.mode.bail else None):
         ctx.limit_symmetry(Symmetry.NONE)
-        ctx.out.emit(Block([stmt for body in bodies for stmt in body]))
+        ctx.out.emit(
+            Each(bodies, joint=True) if is_marked else Block([stmt for body in bodies for stmt in body])
+        )
     elif any(bodies):
         # The same positions arise in any order, but who decides later knows more.
         if ctx.purpose.is_strategic and not joint and sum(map(_has_decision, bodies)) > 1:

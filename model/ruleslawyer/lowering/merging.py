@@ -9,6 +9,7 @@ from ruleslawyer.errors import SpecError
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Piece
+from ruleslawyer.lowering.texts import one_of
 from ruleslawyer.lowering.values import (
     BOOL,
     INT,
@@ -62,7 +63,8 @@ def merge(values: Sequence[Value | None], mix: Mix) -> Value:
         case Seq():
             return _lists(_all_of_type(values, Seq), mix)
         case Text():
-            return _texts(_all_of_type(values, Text), mix)
+            texts = _all_of_type(values, Text)
+            return one_of(texts, mix) or _texts(texts, mix)
         case Locals():
             return _locals(_all_of_type(values, Locals), mix)
         case Compound():

@@ -8,15 +8,18 @@ from ruleslawyer.errors import SpecError, suggestion
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Symmetry
+from ruleslawyer.lowering.bits import bitwise, shifted
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.holes import as_number, present, require
 from ruleslawyer.lowering.merging import pick_from
+from ruleslawyer.lowering.texts import alternatives, names_someone, same_text
 from ruleslawyer.lowering.values import (
     BOOL,
     INT,
     NONE,
     Compound,
     Container,
+    Distinct,
     Item,
     Mapped,
     Maybe,
@@ -27,12 +30,14 @@ from ruleslawyer.lowering.values import (
     Text,
     Value,
     Word,
+    boolean,
     check_length,
     fixed_number,
     fixed_text,
     number,
     seq,
     split,
+    text,
 )
 
 _MOST_DIVISORS = 24
@@ -48,6 +53,10 @@ def arithmetic(ctx: Context, op: ast.operator, left: Value, right: Value) -> Val
         case (ast.Mult(), Seq() as items, times) | (ast.Mult(), times, Seq() as items):
             check_length(max(1, len(items.entries)) * fixed_number(times))
             return joined([items] * fixed_number(times))
+        case ast.BitOr(), Distinct(), Distinct():
+            return distinct(ctx, joined([left.members, right.members]))
+        case ast.BitAnd() | ast.Sub(), Distinct(), Distinct():
+            return Distinct(_filtered(ctx, left, right, inside=isinstance(op, ast.BitAnd)))
     a, b = as_number(ctx, left), as_number(ctx, right)
     match op:
         case ast.Add():
@@ -66,8 +75,14 @@ def arithmetic(ctx: Context, op: ast.operator, left: Value, right: Value) -> Val
             return ratio(ctx, a, b)
         case ast.Pow():
             result = _power(ctx, a, fixed_number(right))
+        case ast.BitAnd() | ast.BitOr() | ast.BitXor():
+            result = bitwise(ctx, op, a, b)
+            if all(isinstance(one, Scalar) and one.sort is BOOL for one in (split(left)[1], split(right)[1])):
+                return boolean(ctx.out.tame(result))
+        case ast.LShift() | ast.RShift():
+            result = shifted(ctx, op, a, b)
         case _:
-            raise SpecError("E103", "this operator is not part of the spec language", "Use + - * // % **.")
+            raise SpecError("E103", "this operator is not part of the spec language")
     return number(ctx.out.tame(fitting(result)))
 
 
@@ -114,10 +129,44 @@ def compare(ctx: Context, op: ast.cmpop, left: Value, right: Value) -> Expr:
             return contains(ctx, right, left)
         case ast.NotIn():
             return ex.negate(contains(ctx, right, left))
-    a, b = as_number(ctx, left), as_number(ctx, right)
-    if isinstance(op, ast.Gt | ast.GtE):
-        a, b = b, a
-    return ex.lt(a, b) if isinstance(op, ast.Lt | ast.Gt) else ex.le(a, b)
+    left, right = (present(ctx, one).contents(ctx) for one in (left, right))
+    a, b = (right, left) if isinstance(op, ast.Gt | ast.GtE) else (left, right)
+    is_strict = isinstance(op, ast.Lt | ast.Gt)
+    if isinstance(a, Distinct) and isinstance(b, Distinct):
+        return ex.both(_within(ctx, a, b), ex.negate(_within(ctx, b, a)) if is_strict else ex.TRUE)
+    return comes_before(ctx, a, b) if is_strict else ex.negate(comes_before(ctx, b, a))
+
+
+def comes_before(ctx: Context, a: Value, b: Value) -> Expr:
+    """`a < b`. Lists go by the first items that differ."""
+    if not (isinstance(a, Seq) and isinstance(b, Seq)):
+        return ex.lt(as_number(ctx, a), as_number(ctx, b))
+    xs, ys = all_there(ctx, a), all_there(ctx, b)
+    result = ex.const(len(xs) < len(ys))
+    for x, y in reversed(list(zip(xs, ys, strict=False))):
+        result = ctx.out.tame(ex.ite(equal(ctx, x, y), result, comes_before(ctx, x, y)))
+    return result
+
+
+def distinct(ctx: Context, items: Seq) -> Distinct:
+    members: list[Item] = []
+    entries = [Item(there, value.contents(ctx)) for there, value in items.entries if there != ex.FALSE]
+    for at, (there, value) in enumerate(entries):
+        is_new = ex.negate(contains(ctx, Seq(entries[:at]), value))
+        members.append(Item(ctx.out.tame(ex.both(there, is_new)), value))
+    return Distinct(Seq(members, Order.MIXED if items.order else Order.FIXED))
+
+
+def _filtered(ctx: Context, a: Distinct, b: Distinct, *, inside: bool) -> Seq:
+    kept = [
+        Item(ex.both(there, ex.eq(contains(ctx, b, value), ex.const(inside))), value)
+        for there, value in a.members.entries
+    ]
+    return Seq(kept, a.members.order)
+
+
+def _within(ctx: Context, a: Distinct, b: Distinct) -> Expr:
+    return ex.negate(_filtered(ctx, a, b, inside=False).truth(ctx))
 
 
 def _only_equal(ctx: Context, a: Value, b: Value) -> bool:
@@ -131,8 +180,8 @@ def _only_equal(ctx: Context, a: Value, b: Value) -> bool:
 def equal(ctx: Context, a: Value, b: Value) -> Expr:
     ctx.work()
     a, b = a.contents(ctx), b.contents(ctx)
-    if any(isinstance(one, Text) and any(piece.labels for piece in one.pieces) for one in (a, b)):
-        ctx.limit_symmetry(Symmetry.NONE)  # the text may hold a player's name
+    if any(isinstance(one, Text) and names_someone(one) for one in (a, b)):
+        ctx.limit_symmetry(Symmetry.NONE)
     if a is NONE or b is NONE or isinstance(a, Maybe) or isinstance(b, Maybe):
         (has_a, a), (has_b, b) = split(a), split(b)
         same = ex.FALSE if a is NONE or b is NONE else equal(ctx, a, b)
@@ -141,8 +190,14 @@ def equal(ctx: Context, a: Value, b: Value) -> Expr:
         case Scalar(), Scalar() if a.sort is b.sort or {a.sort, b.sort} == {INT, BOOL}:
             return ex.eq(a.expr, b.expr)
         case (Word() as word, Text() as other) | (Text() as other, Word() as word):
+            if (found := alternatives(other)) and not found[0].is_const:
+                return same_text(text(word.word), other)
             return _is_word(ctx, word, fixed_text(other))
-        case Text() | Word(), Text() | Word():
+        case Text(), Text():
+            return same_text(a, b)
+        case Distinct(), Distinct():
+            return ex.both(_within(ctx, a, b), _within(ctx, b, a))
+        case Word(), Word():
             return ex.const(fixed_text(a) == fixed_text(b))
         case Seq(), Seq():
             return _equal_lists(ctx, a, b)
@@ -251,14 +306,29 @@ def table_of(ctx: Context, pairs: list[tuple[Value, Value]]) -> Mapped:
     return Mapped(pairs)
 
 
+def first_of(ctx: Context, hits: list[Expr]) -> Expr:
+    """The place of the first test that holds. It means nothing where none does."""
+    places = [place for place, hit in enumerate(hits) if hit != ex.FALSE] or [0]
+    found = ex.const(places[-1])
+    for place in reversed(places[:-1]):
+        found = ctx.out.tame(ex.ite(hits[place], ex.const(place), found))
+    return found
+
+
+def looked_up(ctx: Context, table: Mapped, key: Value) -> tuple[Expr, Value]:
+    """Whether the dict has the key, and if so its value."""
+    hits = [equal(ctx, own, key) for own, _ in table.pairs]
+    there, values = ex.any_of(hits), [value for _, value in table.pairs]
+    return there, pick_from(first_of(ctx, hits), values) if there.high else NONE
+
+
 def item_of(ctx: Context, container: Value, index: Value) -> Value:
     if isinstance(container, Mapped):
-        hits = [equal(ctx, key, index) for key, _ in container.pairs]
-        require(ctx, ex.any_of(hits), "not_listed", "A rule looks up ", index, " in a table that lacks it.")
-        last_hit = ex.ZERO
-        for place, hit in enumerate(hits):
-            last_hit = ctx.out.tame(ex.ite(hit, ex.const(place), last_hit))
-        return pick_from(last_hit, [value for _, value in container.pairs])
+        there, value = looked_up(ctx, container, index)
+        require(ctx, there, "not_listed", "A rule looks up ", index, " in a table that lacks it.")
+        return value
+    if isinstance(container, Distinct):
+        raise SpecError("E205", "the items of a set have no numbered places", "Use sorted(...) first.")
     entries = packed(ctx, container.items(ctx))
     at = checked_index(ctx, index, ex.total(there for there, _ in entries))
     ctx.work(at.high - at.low)

@@ -41,8 +41,10 @@ class Pile(Holder):
             "remove": self._remove,
             "count": self._count,
         }
+        if name == "top":
+            return self._top(ctx)
         if name not in methods:
-            raise no_field("a pile", name, methods)
+            raise no_field("a pile", name, [*methods, "top"])
         return Builtin(name, methods[name])
 
     def counts(self, ctx: Context) -> list[Expr]:
@@ -88,6 +90,15 @@ class Pile(Holder):
     def _set_known(self, ctx: Context, cards: list[Expr]) -> None:
         for at, card in enumerate(cards):
             write(ctx, ordered_part(ctx, self.field), self.seat, ex.const(at), card)
+
+    def _top(self, ctx: Context) -> Value:
+        self.counts(ctx)  # a policy may look only at a pile that it can see
+        if self.field.var.name not in ctx.ordered_piles:
+            raise NeedsOrder(self.field.var.name)
+        top = self._known(ctx)[0]
+        words = ("A rule looks at the top of ", *self.name(ctx), ", where no card was put.")
+        require(ctx, ex.ne(top, _UNKNOWN), "no_top_card", *words)
+        return Scalar(ex.greatest(top, ex.ZERO), self.field.sort)
 
     def _draw(self, ctx: Context) -> Value:
         ctx.must_be_able_to("draw")

@@ -85,6 +85,7 @@ def parameter(
         raise SpecError(
             "E308", f"the default of {name} is outside its bounds", "Without least=, the lowest is 0."
         )
+    ctx.spec.ranges[name] = range(low, high + 1)
     value = int(_chosen(ctx, Setting(name, "parameter", fixed_text(words), usual, usual, {})))
     if not low <= value <= high:
         raise BadInput(

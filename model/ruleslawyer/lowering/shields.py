@@ -10,6 +10,7 @@ from ruleslawyer.ir.program import Flag
 from ruleslawyer.lowering import holes
 from ruleslawyer.lowering.activities import abandon
 from ruleslawyer.lowering.candidates import Candidate
+from ruleslawyer.lowering.chains import Watch
 from ruleslawyer.lowering.classes import Record
 from ruleslawyer.lowering.context import Context, Tripwire
 from ruleslawyer.lowering.holes import Hole, sentence
@@ -27,7 +28,7 @@ class Shield:
 
 def shields_for(ctx: Context, event: Record, candidates: list[Candidate]) -> list[Shield]:
     """A shield that already watches an outer rule is not judged again."""
-    watching = {wire.shield for wire in ctx.mode.tripwires}
+    watching = {wire.watch.shield for wire in ctx.mode.tripwires if not wire.has_waited}
     rules = [rule for rule in ctx.spec.rules_on(event.cls) if rule.is_shield and rule not in watching]
     verdicts = {rule: _verdicts(ctx, rule, event) for rule in rules}
     shields = []
@@ -68,7 +69,7 @@ def _except(seats: list[Expr], others: list[Expr]) -> list[Expr]:
 
 def guarded(ctx: Context, rule: Rule, shields: list[Shield], body: Callable[[], None]) -> None:
     """Lowers a reaction, and then judges whether it touched anyone shielded."""
-    wires: list[tuple[Tripwire, Rule | None]] = []
+    wires: list[Tripwire] = []
     for shield in shields if not rule.is_erratum else ():
         if rule in shield.rule.overridden_by:
             ctx.note_yielding(shield.rule, rule, ex.any_of(shield.covers))
@@ -79,21 +80,27 @@ def guarded(ctx: Context, rule: Rule, shields: list[Shield], body: Callable[[], 
             if erratum not in rule.overridden_by and (
                 not probe or (erratum.in_force and erratum is not probe)
             ):
-                wires.append((_tripwire(ctx, shield, list(map(ex.both, covers, lifted))), erratum))
+                wires.append(
+                    tripwire(ctx, Watch(rule, shield.rule, erratum), list(map(ex.both, covers, lifted)))
+                )
                 covers = _except(covers, lifted)
-        wires.append((_tripwire(ctx, shield, covers), None))
-    with ctx.using(tripwires=(*ctx.mode.tripwires, *(wire for wire, _ in wires))):
+        wires.append(tripwire(ctx, Watch(rule, shield.rule, None), covers))
+    watched(ctx, wires, body)
+
+
+def watched(ctx: Context, wires: list[Tripwire], body: Callable[[], None]) -> None:
+    with ctx.using(tripwires=(*ctx.mode.tripwires, *wires)):
         body()
-    for wire, lifted_by in wires:
-        ctx.out.when(ex.load(wire.tripped), partial(_tripped, ctx, rule, wire, lifted_by))
+    for wire in wires:
+        ctx.out.when(ex.load(wire.tripped), partial(_tripped, ctx, wire))
 
 
-def _tripwire(ctx: Context, shield: Shield, armed: list[Expr]) -> Tripwire:
-    return Tripwire(shield.rule, armed, ctx.out.variable(0, 1, ex.ZERO))
+def tripwire(ctx: Context, watch: Watch, armed: list[Expr], *, has_waited: bool = False) -> Tripwire:
+    return Tripwire(watch, armed, ctx.out.variable(0, 1, ex.ZERO), has_waited)
 
 
-def _tripped(ctx: Context, rule: Rule, wire: Tripwire, lifted_by: Rule | None) -> None:
-    shield = wire.shield
+def _tripped(ctx: Context, wire: Tripwire) -> None:
+    rule, shield, lifted_by = wire.watch
     players = Seq([Item(there, Scalar(ex.const(at), ctx.seats)) for at, there in enumerate(wire.armed)])
     words = sentence(ctx, "Two rules disagree: does this touch a player who is shielded (", players, ")?")
     voices = ((rule.name, sentence(ctx, "yes")), (shield.name, sentence(ctx, "no")))

@@ -46,6 +46,7 @@ class Scope:
     source: Source
     parent: Scope | None = None
     own: frozenset[str] = frozenset()  # as in Python, a name that a function sets is never looked up outside
+    code: ast.AST | None = None  # the function or the file that these names belong to
 
     def child(self, names: Mapping[str, Value]) -> Scope:
         return Scope(dict(names), self.source, self)
@@ -168,8 +169,10 @@ class Spec:
     players: int = 0
     turn_word: str = "turn"
     typical: str = "random"
+    most_waiting: int = 8  # how many events the queue holds
     parts: str | None = None  # the setting whose other values are parts of the whole game
     settings: dict[str, Setting] = field(default_factory=dict)
+    ranges: dict[str, range] = field(default_factory=dict)  # the values that each parameter may take
     symbols: list[Var] = field(default_factory=list)
     assumptions: list[str] = field(default_factory=list)
     components: list[Component] = field(default_factory=list)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 
 from ruleslawyer.errors import SpecError
@@ -19,12 +19,14 @@ from ruleslawyer.lowering.fields import Field, read, write
 from ruleslawyer.lowering.hands import Hand
 from ruleslawyer.lowering.holes import as_number, culprit, fail, gap, present
 from ruleslawyer.lowering.library import Builtin
+from ruleslawyer.lowering.methods import list_method
 from ruleslawyer.lowering.operators import all_there, checked_index, fitting
 from ruleslawyer.lowering.piles import Pile
 from ruleslawyer.lowering.statuses import set_status
 from ruleslawyer.lowering.values import (
     INT,
     Compound,
+    Item,
     Order,
     Scalar,
     Seq,
@@ -147,21 +149,27 @@ class Row(Indexable, Compound):
 
     def with_parts(self, parts: list[Value]) -> Value:
         seat, offset = (part.expr for part in parts if isinstance(part, Scalar))
-        return Row(self.field, seat, offset, self.dims, self.replaced_before)
+        return replace(self, seat=seat, offset=offset)
 
-    def length(self) -> int:
+    def length(self) -> int | None:
         return self.dims[0]
+
+    def attribute(self, ctx: Context, name: str) -> Value:
+        return list_method(self, name)
 
     def _lies_in(self, other: Row) -> bool:
         apart = ex.FALSE in (ex.eq(self.seat, other.seat), ex.le(other.offset, self.offset))
         beyond = self.offset.low >= other.offset.high + prod(other.dims)
         return self.field is other.field and len(self.dims) <= len(other.dims) and not apart and not beyond
 
-    def _offset(self, ctx: Context, index: Value) -> Expr:
+    def check_is_current(self, ctx: Context) -> None:
         # In Python the name would still stand for the old list.
         if any(map(self._lies_in, ctx.replaced[self.replaced_before :])):
             message = f"this list was taken from '{self.field.name}', which has been replaced since"
             raise SpecError("E202", message, "Copy it with list(...), or read the field again.")
+
+    def _offset(self, ctx: Context, index: Value) -> Expr:
+        self.check_is_current(ctx)
         at = checked_index(ctx, index, ex.const(self.dims[0]))
         return ctx.out.tame(ex.add(self.offset, ex.mul(at, ex.const(prod(self.dims[1:])))))
 
@@ -171,12 +179,20 @@ class Row(Indexable, Compound):
     def set_item(self, ctx: Context, index: Value, value: Value) -> None:
         store(ctx, self.field, self.seat, self._offset(ctx, index), value, self.dims[1:])
 
+    def refill(self, ctx: Context, values: Value) -> None:
+        items, length = all_there(ctx, values), self.dims[0]
+        if len(items) != length:
+            raise SpecError("E205", f"'{self.field.name}' holds {length} items here, not {len(items)}")
+        for at, item in enumerate(items):
+            offset = ex.add(self.offset, ex.const(at * prod(self.dims[1:])))
+            store(ctx, self.field, self.seat, offset, item, self.dims[1:])
+
     def items(self, ctx: Context) -> Seq:
         ctx.work(self.dims[0])
         return seq(self.item(ctx, number(at)) for at in range(self.dims[0]))
 
     def contents(self, ctx: Context) -> Value:
-        return seq(value.contents(ctx) for _, value in self.items(ctx).entries)
+        return Seq([Item(there, value.contents(ctx)) for there, value in self.items(ctx).entries])
 
     def truth(self, ctx: Context) -> Expr:
         return ex.TRUE
@@ -191,7 +207,9 @@ def fetch(
     if source.role in ("pile", "hand"):
         return (Pile if source.role == "pile" else Hand)(source, seat)
     if dims := source.dims if dims is None else dims:
-        return Row(source, seat, offset, dims, len(ctx.replaced))
+        from ruleslawyer.lowering.stacks import Stack
+
+        return (Stack if source.grows else Row)(source, seat, offset, dims, len(ctx.replaced))
     return source.decode(read(ctx, source, seat, offset), ctx)
 
 
@@ -205,11 +223,9 @@ def store(
         if isinstance(value := present(ctx, value), Row):
             message = "one list cannot be in two places of the position"
             raise SpecError("E208", message, "Copy it with list(...), and a grid row by row.")
-        values = all_there(ctx, value)
-        if len(values) != dims[0]:
-            raise SpecError("E205", f"'{target.name}' holds {dims[0]} items here, not {len(values)}")
-        for at, item in enumerate(values):
-            store(ctx, target, seat, ex.add(offset, ex.const(at * prod(dims[1:]))), item, dims[1:])
+        row = fetch(ctx, target, seat, offset, dims)
+        assert isinstance(row, Row)
+        row.refill(ctx, value)
         ctx.replaced.append(Row(target, seat, offset, dims, 0))
         return
     value = conformed(ctx, value, Annotation(target.sort, target.optional))

@@ -11,17 +11,19 @@ from ruleslawyer.errors import SpecError, suggestion
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Symmetry
+from ruleslawyer.language.sharing import names_changed
 from ruleslawyer.language.subset import names_set
 from ruleslawyer.lowering.comprehensions import as_it_is_now, rounds
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.emitter import Exit
 from ruleslawyer.lowering.expressions import Indexable, bind, changeable, consumed, evaluate, index_of, test
 from ruleslawyer.lowering.holes import as_number, present
+from ruleslawyer.lowering.local_lists import own_list, with_item
 from ruleslawyer.lowering.loops import each
 from ruleslawyer.lowering.merging import Locals, remake
-from ruleslawyer.lowering.operators import arithmetic
+from ruleslawyer.lowering.operators import arithmetic, item_of, joined
 from ruleslawyer.lowering.spec import Declared, Scope
-from ruleslawyer.lowering.values import NONE, Item, Scalar, Seq, Unusable, Value, split
+from ruleslawyer.lowering.values import NONE, Distinct, Item, Scalar, Seq, Unusable, Value, seq, split
 
 _MOST_NESTED_CALLS = 100
 
@@ -58,7 +60,7 @@ class Function(Value):
         given = match_arguments(self.describe(), positional, names, args, named)
         if missing := [name for name in names if name not in given and name not in self.defaults]:
             raise SpecError("E210", f"{self.describe()} needs its argument '{missing[0]}'")
-        return Scope(self.defaults | given, self.scope.source, self.scope, names_set(self.node))
+        return Scope(self.defaults | given, self.scope.source, self.scope, names_set(self.node), self.node)
 
     def call(self, ctx: Context, args: list[Value], named: dict[str, Value]) -> Value:
         scope = self.scope_for(args, named)
@@ -122,6 +124,14 @@ def run(ctx: Context, scope: Scope, body: list[ast.stmt]) -> None:
 
 def _run(ctx: Context, scope: Scope, stmt: ast.stmt) -> None:
     match stmt:
+        case ast.Expr(
+            value=ast.Call(func=ast.Attribute(attr="append" | "extend") as method, args=[more], keywords=[])
+        ) if own := own_list(scope, method.value):
+            if method.attr == "append":
+                added = seq([evaluate(ctx, scope, more)])
+            else:
+                added = present(ctx, consumed(ctx, scope, more)).items(ctx)
+            scope.names[own[0]] = joined([own[1], added])
         case ast.Expr():
             _expression_statement(ctx, scope, stmt.value)
         case ast.Assign():
@@ -169,12 +179,15 @@ def _update(ctx: Context, scope: Scope, stmt: ast.AugAssign) -> None:
     target = stmt.target
 
     def updated(old: Value) -> Value:
-        if isinstance(split(old)[1], Seq | Indexable):
+        if isinstance(split(old)[1], Seq | Indexable | Distinct) and not own_list(scope, target):
             message = "a list cannot be changed in place, since another name may share it"
             raise SpecError("E208", message, "Write 'items = items + [...]'.")
         return arithmetic(ctx, stmt.op, old, evaluate(ctx, scope, stmt.value))
 
-    if isinstance(target, ast.Subscript):
+    if isinstance(target, ast.Subscript) and (own := own_list(scope, target.value)):
+        index = index_of(ctx, scope, target.slice)
+        scope.names[own[0]] = with_item(ctx, own[1], index, updated(item_of(ctx, own[1], index)))
+    elif isinstance(target, ast.Subscript):
         container, index = changeable(evaluate(ctx, scope, target.value)), index_of(ctx, scope, target.slice)
         container.set_item(ctx, index, updated(container.item(ctx, index)))
     elif isinstance(target, ast.Attribute):
@@ -237,7 +250,7 @@ def _for(ctx: Context, scope: Scope, loop: ast.For) -> None:
         known = {name for name, value in before.items() if not isinstance(value, Unusable)}
         carried = (names_set(loop) & known) - names_set(loop.target)
         own = set(names_set(loop) - carried)
-        if carried:
+        if carried or any(isinstance(before.get(name), Seq) for name in names_changed(loop)):
             ctx.limit_symmetry(Symmetry.NONE)
     spent = Unusable("it was set in a loop over the players. Give it a value before the loop")
 

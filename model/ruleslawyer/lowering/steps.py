@@ -9,17 +9,20 @@ from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Finish, Outcome, Picker, Piece, Program, Say, Set, Step, Stmt
 from ruleslawyer.lowering.activities import perform
 from ruleslawyer.lowering.blueprints import check_state_size, lay_out
+from ruleslawyer.lowering.chains import Chains, Loops
 from ruleslawyer.lowering.context import Context, NeedsOrder, Purpose, StepState
 from ruleslawyer.lowering.endings import as_ending, result_of
+from ruleslawyer.lowering.events import work_off_the_queue
 from ruleslawyer.lowering.fields import Field
 from ruleslawyer.lowering.holes import sentence
 from ruleslawyer.lowering.influence import sways_blame
 from ruleslawyer.lowering.library import builtin
 from ruleslawyer.lowering.onlookers import after_step, judge
 from ruleslawyer.lowering.questions import Hearing
+from ruleslawyer.lowering.resuming import keep_secrets, with_pauses
 from ruleslawyer.lowering.spec import Claim, Declared, Phase, Rule, Spec
 from ruleslawyer.lowering.statements import must_give_nothing
-from ruleslawyer.lowering.turn_order import is_out
+from ruleslawyer.lowering.turn_order import blame_so_far
 from ruleslawyer.lowering.values import NONE, Text, Value, mismatch, split
 from ruleslawyer.lowering.wording import describing
 
@@ -33,10 +36,15 @@ class Lowered:
 
 def lower(spec: Spec, purpose: Purpose) -> Lowered:
     ordered_piles: frozenset[str] = frozenset()
+    chains = Chains()
     while True:
-        ctx = Context(spec, purpose, ordered_piles)
+        ctx = Context(spec, purpose, ordered_piles, chains)
         try:
-            return _lower(ctx)
+            lowered = _lower(ctx)
+            if not chains.learn(ctx.chains_seen):
+                return lowered
+        except Loops as classes:
+            chains.looping |= classes.args[0]
         except NeedsOrder as pile:
             ordered_piles |= {pile.args[0]}
         except RecursionError:
@@ -49,14 +57,21 @@ def lower(spec: Spec, purpose: Purpose) -> Lowered:
 def _lower(ctx: Context) -> Lowered:
     spec = ctx.spec
     ctx.symmetry = spec.symmetry
-    steps = [Step("setup", _step_body(ctx, None), is_turn=False)]
-    steps += (Step(phase.name, _step_body(ctx, phase), phase.is_turn) for phase in spec.phases)
+    steps, continued = list[Step](), list[Step]()
+    for phase in (None, *spec.phases):
+        whole = Step(phase.name if phase else "setup", _step_body(ctx, phase), bool(phase and phase.is_turn))
+        first, *others = with_pauses(ctx, whole, 1 + len(spec.phases) + len(continued))
+        steps.append(first)
+        continued += others
+    steps += continued
+    keep_secrets(ctx, steps, continued)
     for pile in sorted(ctx.folded_piles & ctx.late_draws.keys()):
         # A trap is about every line, and a shuffle has lines that a card in a known place rules out.
         if any(sways_blame(step.body, ctx.late_draws[pile]) for step in steps):
             raise NeedsOrder(pile)
     claims = (claim for claim in ctx.purpose.claims if claim.kind == "always")
-    invariants = {claim.name: _invariant(ctx, claim) for claim in claims}
+    # A claim is not judged in the middle of a chain of events, so it cannot be assumed of every position.
+    invariants = {claim.name: [] if continued else _invariant(ctx, claim) for claim in claims}
     check_state_size(ctx)
     for status, said in ctx.status_holes:
         said.voices = (*((giver, ()) for giver in ctx.givers.get(status, ())), *said.voices)
@@ -105,6 +120,9 @@ def _step_body(ctx: Context, phase: Phase | None) -> list[Stmt]:
             ctx.out.emit(Say("situation", describing(ctx, partial(situation.function.call, ctx, [], {}))))
         if declared := phase or ctx.spec.setup:
             _play(ctx, declared)
+        if state.queued:  # by a rule on a built-in hole
+            with ctx.using(within=(declared,)):
+                work_off_the_queue(ctx)
         _conclude(ctx, phase or ctx.spec.setup)
 
     # Set-up may treat the seats unequally: symmetry is about what happens from any one position on.
@@ -132,10 +150,7 @@ def _conclude(ctx: Context, step: Declared | None) -> None:
     over, result = split(ending)
     with ctx.using(ending=ending):
         after_step(ctx)
-    state = ctx.step
-    blame = ex.ZERO
-    if state.blame and state.decider:
-        blame = ex.ite(is_out(ctx, ex.load(state.decider)), ex.load(state.blame), ex.ZERO)
+    state, blame = ctx.step, blame_so_far(ctx)
 
     def end() -> None:
         ctx.out.emit(

@@ -159,6 +159,14 @@ def check_status_of_the_out(ctx: Context, status: Field, seat: Expr) -> None:
         ctx.out.when(is_out(ctx, seat), partial(check_can_end, ctx, status, seat))
 
 
+def blame_so_far(ctx: Context) -> Expr:
+    """Which rule has put the step's first decider out, if any."""
+    step = ctx.step
+    if not (step.blame and step.decider):
+        return ex.ZERO
+    return ex.ite(is_out(ctx, ex.load(step.decider)), ex.load(step.blame), ex.ZERO)
+
+
 def _blame(ctx: Context, seat: Expr) -> None:
     """Notes the outermost rule, in case it turns out that the decider had no way to stay in."""
     if ctx.step.blame and ctx.step.decider and not ctx.mode.probe:

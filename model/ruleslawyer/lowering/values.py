@@ -217,6 +217,11 @@ class Seq(Value):
     def describe(self) -> str:
         return "a list"
 
+    def attribute(self, ctx: Context, name: str) -> Value:
+        from ruleslawyer.lowering.methods import list_method
+
+        return list_method(self, name)
+
     def items(self, ctx: Context) -> Seq:
         return self
 
@@ -284,6 +289,11 @@ class Mapped(Value):
     def describe(self) -> str:
         return "a dict"
 
+    def attribute(self, ctx: Context, name: str) -> Value:
+        from ruleslawyer.lowering.methods import dict_method
+
+        return dict_method(self, name)
+
     def truth(self, ctx: Context) -> Expr:
         return ex.const(bool(self.pairs))
 
@@ -319,6 +329,38 @@ class Compound(Value):
 
     def with_parts(self, parts: list[Value]) -> Value:
         raise NotImplementedError
+
+
+@dataclass
+class Distinct(Compound):
+    """A set: a list in which no two items that are there are equal."""
+
+    members: Seq
+
+    def __post_init__(self) -> None:
+        self.bulk = self.members.bulk
+
+    def describe(self) -> str:
+        return "a set"
+
+    def shape(self) -> object:
+        return Distinct
+
+    def parts(self) -> list[Value]:
+        return [self.members]
+
+    def with_parts(self, parts: list[Value]) -> Value:
+        assert isinstance(parts[0], Seq)
+        return Distinct(parts[0])
+
+    def items(self, ctx: Context) -> Seq:
+        return self.members
+
+    def truth(self, ctx: Context) -> Expr:
+        return self.members.truth(ctx)
+
+    def words(self, ctx: Context) -> Words:
+        return self.members.words(ctx)
 
 
 class Container(Value):
