@@ -1,0 +1,82 @@
+"""Good dice for larger groups, or for several groups at once, and a loss that no dice get below.
+
+Both take an array of losses with an axis for each seat, and the sizes of the groups in the same order.
+"""
+
+from functools import cache, reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+FACES = 10_000  # every chance in a mix is a whole number of these
+_TINY = 1e-100
+_MARGIN = 1e-9  # far more than the rounding of a few powers and sums of positive floats
+
+
+def as_one(losses: NDArray[np.generic], groups: list[int]) -> NDArray[np.generic]:
+    """The entries in which each group picks one option, with an axis for each group."""
+    return np.asarray(np.einsum(losses, np.repeat(range(len(groups)), groups).tolist(), range(len(groups))))
+
+
+def loss_bound(losses: Floats, groups: list[int]) -> float:
+    """Counts only the times that each group picks as one. By Hölder's inequality, that has a closed form."""
+    floor = losses.min()
+    least = np.asarray(as_one(losses, groups), np.float64)
+    # The margin is taken before the difference, which could otherwise magnify the rounding.
+    least = np.maximum(least * (1 - _MARGIN) - floor, 0)
+    for size in reversed(groups):
+        lowest = least.min(axis=-1)
+        if size > 1:
+            spread = (np.maximum(least, _TINY) ** (-1 / (size - 1))).sum(axis=-1) ** (1 - size)
+            lowest = np.where(lowest > _TINY, spread, 0)
+        least = lowest
+    bound = float((floor + least) * (1 - _MARGIN))
+    return bound if bound > _TINY else 0.0
+
+
+def good_mixes(losses: Floats, groups: list[int], tries: int, rounds: int) -> list[NDArray[np.int64]]:
+    """For each group, the faces that each option gets. Starts from several mixes, and improves them all."""
+    firsts = np.cumsum([0, *groups[:-1]]).tolist()
+    widths = [losses.shape[first] for first in firsts]
+    mixes = [_starts(tries, width, at).copy() for at, width in enumerate(widths)]
+    by_group = losses.reshape([width**size for width, size in zip(widths, groups, strict=True)])
+    last = [np.moveaxis(by_group, at, -1).reshape(-1, many) for at, many in enumerate(by_group.shape)]
+    for done in range(rounds):
+        for at, size in enumerate(groups):
+            others = [mixes[one] for one, many in enumerate(groups) for _ in range(many - (one == at))]
+            before = sum(groups[:at])
+            mates, others = others[before : before + size - 1], others[:before] + others[before + size - 1 :]
+            if others:
+                slopes = (_together(others) @ last[at]).reshape(tries, widths[at], -1)
+                slopes = (slopes @ _together(mates)[:, :, None] if mates else slopes)[:, :, 0]
+            else:
+                slopes = _together(mates) @ last[at].reshape(-1, widths[at])
+            loss = (slopes * mixes[at]).sum(axis=1)
+            # Ratios do not mind that losses range over many powers of ten.
+            pace = 0.9 / (size - 1) if size > 1 else 1 + done / 4
+            mix = mixes[at] * np.minimum((loss[:, None] + _TINY) / (slopes + _TINY), 4) ** pace + 1e-30
+            mixes[at] = mix / mix.sum(axis=1, keepdims=True)
+    best = int(loss.argmin())
+    return [_in_faces(mix[best], size) for mix, size in zip(mixes, groups, strict=True)]
+
+
+def _together(mixes: list[Floats]) -> Floats:
+    return reduce(lambda a, b: (a[:, :, None] * b[:, None, :]).reshape(len(a), -1), mixes)
+
+
+@cache
+def _starts(tries: int, width: int, seed: int) -> Floats:
+    """One even mix, and others that each favour a few options."""
+    weights = np.random.default_rng(seed).random((tries, width)) ** 4 + 1e-3
+    weights[0] = 1
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+def _in_faces(mix: Floats, size: int) -> NDArray[np.int64]:
+    # A player who is alone in a group gains nothing by dice.
+    shares = FACES * (mix if size > 1 else np.eye(len(mix))[mix.argmax()])
+    faces = shares.astype(np.int64)
+    faces[np.argsort(faces - shares, kind="stable")[: FACES - faces.sum()]] += 1
+    return faces
