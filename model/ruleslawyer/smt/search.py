@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import count
+from math import inf
 
 import z3
 
@@ -18,10 +19,13 @@ _EFFORT = MUCH_EFFORT // 8
 class BoundedSearch(Search):
     engine = "z3"
 
-    def __init__(self, program: Program, wanted: Callable[[Flag], bool], budget: Budget) -> None:
+    def __init__(
+        self, program: Program, wanted: Callable[[Flag], bool], budget: Budget, allowance: float = inf
+    ) -> None:
         super().__init__()
         self._formulas = Formulas(program, wanted)
         self._chain = Chain(self._formulas, budget, "Searching with Z3")
+        self._chain.allowance = allowance
         self._routes: dict[Flag, Route] = {}
         self._turns: list[Term] = []  # after each step
         self._all_turns = all(step.is_turn for step in program.steps[1:])

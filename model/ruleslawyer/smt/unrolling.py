@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 
 import z3
 
@@ -148,6 +149,9 @@ class Chain:
             self.start = formulas.any_state()
             self.given = formulas.in_bounds(self.start)
         self._model: Term = None
+        self.allowance = inf  # the effort for all questions together
+        self._spent = 0
+        self._kept: z3.Solver | None = None
 
     @property
     def state(self) -> State:
@@ -166,17 +170,27 @@ class Chain:
         self.links.append(link)
         return link
 
+    def keep_solver(self) -> None:
+        """For many small questions. What is given must not change from here on."""
+        self._kept = z3.SimpleSolver(ctx=self.formulas.z3)
+        self._kept.add(*self.given)
+
     def can(self, *goals: Term, effort: int) -> bool:
         """Whether the goals can hold together. Raises OutOfEffort if Z3 cannot tell."""
-        context = self.formulas.z3
-        solver = (
-            z3.SimpleSolver(ctx=context) if self.formulas.integers else z3.SolverFor("QF_BV", ctx=context)
-        )
-        solver.set(rlimit=effort, ctrl_c=False)
-        solver.add(*self.given, *goals)
-        answer = self._budget.wait_for(self._doing, solver.check, self.formulas.z3.interrupt)
+        context, solver, assumed = self.formulas.z3, self._kept, []
+        if solver is not None:
+            assumed = [z3.FreshBool(ctx=context)]
+            solver.add(z3.Implies(assumed[0], z3.And(goals)))
+        else:
+            solver = (
+                z3.SimpleSolver(ctx=context) if self.formulas.integers else z3.SolverFor("QF_BV", ctx=context)
+            )
+            solver.add(*self.given, *goals)
+        solver.set(rlimit=int(max(1, min(effort, self.allowance - self._spent))), ctrl_c=False)
+        answer = self._budget.wait_for(self._doing, lambda: solver.check(*assumed), context.interrupt)
         if answer == z3.unknown:
             raise OutOfEffort
+        self._spent = solver.statistics().get_key_value("rlimit count")
         self._model = solver.model() if answer == z3.sat else self._model
         return bool(answer == z3.sat)
 
