@@ -4,7 +4,7 @@ from connect_four import HEIGHT, WIDTH, Player, frame
 from ruleslawyer.language import always, can_force, ends_within, winners
 
 FIRST, SECOND = Player.all()
-# Published results: the second player wins in frames of 6 by 4, 8 by 4 and 6 by 6, and the first in 7 by 6.
+# Known results: the second player wins in frames of 6 by 4, 8 by 4 and 6 by 6, and the first in 7 by 6.
 SECOND_WINS = (WIDTH, HEIGHT) in ((6, 4), (8, 4), (6, 6))
 FIRST_WINS = (WIDTH, HEIGHT) == (7, 6)
 

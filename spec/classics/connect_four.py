@@ -55,13 +55,13 @@ def dropping() -> None:
     pass_turn()
 
 
-@rule("Play")
+@rule("Play", when=WIDTH > 1)
 def room_in_the_column(drop: Drop) -> bool:
     """A full column takes no more discs."""
     return not is_full(drop.column)
 
 
-@rule("Winning", when=max(WIDTH, HEIGHT) >= 4)
+@rule("Winning", when=bool(LINES) and WIDTH > 1 and WIDTH * HEIGHT >= 7)  # smaller frames allow no win
 def four_in_a_line() -> Ending | None:
     """A player who has just made four in a row, a column or a diagonal wins."""
     return ending(winners=mover().previous) if has_four(mover().previous) else None

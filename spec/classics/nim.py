@@ -28,21 +28,21 @@ class Take(Decision):
 
     player: Player
     heap: int = among(range(3))
-    amount: int = among(range(1, max(A, B, C) + 2))
+    amount: int = among(range(counters.heaps[heap] + 1))
 
 
 @step
 def taking() -> None:
-    """The players take turns to remove counters from one heap."""
+    """The players take turns to remove counters from one heap, up to all of it."""
     take = decide(Take(mover()))
     counters.heaps[take.heap] -= take.amount
     pass_turn()
 
 
 @rule("Play", when=A + B + C > 0)
-def up_to_the_whole_heap(take: Take) -> bool:
-    """A player takes at least one counter, and at most the whole heap."""
-    return 1 <= take.amount <= counters.heaps[take.heap]
+def at_least_one(take: Take) -> bool:
+    """A player takes at least one counter."""
+    return take.amount >= 1
 
 
 @rule("Winning")

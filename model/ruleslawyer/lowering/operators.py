@@ -185,6 +185,10 @@ def equal(ctx: Context, a: Value, b: Value) -> Expr:
     if a is NONE or b is NONE or isinstance(a, Maybe) or isinstance(b, Maybe):
         (has_a, a), (has_b, b) = split(a), split(b)
         same = ex.FALSE if a is NONE or b is NONE else equal(ctx, a, b)
+        if isinstance(a, Scalar) and isinstance(b, Scalar):
+            for there, one, also, other in ((has_a, a, has_b, b), (has_b, b, has_a, a)):
+                if also == ex.TRUE and (cell := _cell_behind(there, one.expr)) and cell.low < other.expr.low:
+                    return ex.eq(cell, other.expr)
         return ex.ite(ex.both(has_a, has_b), same, ex.negate(ex.either(has_a, has_b)))
     match a, b:
         case Scalar(), Scalar() if a.sort is b.sort or {a.sort, b.sort} == {INT, BOOL}:
@@ -208,6 +212,14 @@ def equal(ctx: Context, a: Value, b: Value) -> Expr:
     if type(a) is type(b) and not isinstance(a, Scalar | Ratio | Mapped):
         return ex.const(a is b)
     raise SpecError("E205", f"{a.describe()} is never the same as {b.describe()}")
+
+
+def _cell_behind(there: Expr, value: Expr) -> Expr | None:
+    """The cell of an optional field, if that is where these come from. Its lowest value stands for None."""
+    cell = there.args[0].args[0] if there.op == "not" and there.args[0].op == "eq" else None
+    if cell and there == ex.ne(cell, ex.const(cell.low)):
+        return cell if value == ex.greatest(cell, ex.const(cell.low + 1)) else None
+    return None
 
 
 def _is_word(ctx: Context, word: Word, typed: str) -> Expr:
