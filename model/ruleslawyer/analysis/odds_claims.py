@@ -51,7 +51,9 @@ def team_wins(job: Job, policy: str) -> Check:
 
 def _verdict(job: Job, claim: Claim, verdict: Verdict, detail: str, story: Story | None = None) -> Check:
     engines = () if verdict == "unknown" else (job.engine.replace("auto", "explore"),)
-    return Check(claim.name, claim.text, verdict, claim.expected, engines, detail, story and story.play)
+    return Check(
+        claim.name, claim.text, verdict, claim.expected, engines, detail, story.play if story else None
+    )
 
 
 def _under(claim: Claim) -> str:
@@ -77,8 +79,8 @@ def _never(job: Job, claim: Claim, bad: Flag) -> Check:
                 said = f"{under}, play can come to a position from which it never ends."
             else:
                 said = f"{under}, play can repeat for ever, though the chance of that is 0."
-            story = survey.story_of(lambda: loop.route, loop.start) if is_sure else None
-            return _verdict(job, claim, "refuted", said, story)
+            shown = survey.story_of(lambda: loop.route, loop.start) if is_sure else None
+            return _verdict(job, claim, "refuted", said, shown)
         if not survey.complete or (must_end and not survey.shape):
             return _verdict(job, claim, "unknown", f"The search stopped at {survey.limit}.")
         if unjudged in survey.reached or survey.blocked:

@@ -32,17 +32,15 @@ from ruleslawyer.results import Chart, Value
 
 def card_counts(values: Mapping[str, Value]) -> list[Chart]:
     """A chart for each decision that chooses a card. Where none does, for each event that names one."""
-    rows = [
-        (*name.split("\t", 4)[1:], value) for name, value in values.items() if name.startswith(CARD_COUNT)
-    ]
-    chosen = {kind for base, kind, *_ in rows if base == "Decision"}
+    rows = {name: name.split("\t", 4)[1:] for name in values if name.startswith(CARD_COUNT)}
+    chosen = {kind for base, kind, *_ in rows.values() if base == "Decision"}
     charts: dict[str, Chart] = {}
-    for base, kind, place, card, value in rows:
+    for name, (base, kind, place, card) in rows.items():
         if base == "Decision" or kind not in chosen:
             title = (
                 f"Times a game that each {kind} is {'chosen' if base == 'Decision' else 'named'} as {place}"
             )
-            charts.setdefault(place, Chart(f"played[{place}]", title, {})).bars[card] = value
+            charts.setdefault(place, Chart(f"played[{place}]", title, {})).bars[card] = values[name]
     return list(charts.values())
 
 
