@@ -30,7 +30,7 @@ class Asked:
     seed: int = 0
     balance: bool = False
     is_fixed: bool = True  # the policy is random or the spec's own, whatever its name
-    parts: bool = True  # also each part of the game alone, and the play that beats a policy
+    parts: bool = True  # also each part of the game alone, strategies, and the play that beats a policy
 
     @staticmethod
     def of(
@@ -103,10 +103,10 @@ def answered(job: Job, report: Report, asked: Asked) -> Report:
     if asked.policy == "best":
         from ruleslawyer.analysis.best import with_best_play
 
-        return with_best_play(job, report, asked.slips, asked.slip_chance)
+        return with_best_play(job, report, asked.slips, asked.slip_chance, extras=asked.parts)
     from ruleslawyer.analysis.no_roles import with_no_roles
 
-    return with_no_roles(job, report)
+    return with_no_roles(job, report, parts=asked.parts)
 
 
 def _with_odds(job: Job, report: Report, asked: Asked) -> Report:
