@@ -8,7 +8,8 @@ go as arguments, so coming back for the next pick restores nothing.
 writes records from `out` on and returns where they end, or null if there are too many paths.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -191,7 +192,7 @@ class Compiler:
         code = frame.code
         for at, stmt in enumerate(body):
             match stmt:
-                case Set():
+                case Set() if not self._has_choice(stmt):
                     frame.assign(stmt.var, stmt.index, frame.number(stmt.value))
                 case Mark():
                     self.on_mark(frame, stmt.flag)
@@ -240,9 +241,9 @@ class Compiler:
             code.store(code.at("%out", at), word)
         code.line(f"ret ptr {code.at('%out', len(record))}")
 
-    def count_path(self, code: Function, slot: int) -> None:
+    def count_path(self, code: Function, slot: int, paths: str = "1") -> None:
         counter = code.at("%context", slot)
-        code.store(counter, count := code.op("add", code.load(counter), 1))
+        code.store(counter, count := code.op("add", code.load(counter), paths))
         self._give_up_if(code, code.op("icmp sgt", count, MOST_SUCCESSORS))
 
     def _give_up_if(self, code: Function, test: str) -> None:
@@ -264,24 +265,26 @@ class Compiler:
         self.before_choice(frame, choose)
         words = frame.words()
         registers = {var: frame.get(var) for var in self.registers.values()}
-        left, out = code.slot(), code.slot("ptr")
-        code.store(out, "%out", "ptr")
-        for group, mask in enumerate(masks):
-            code.store(left, mask)
-            code.jump(again := code.fresh())
-            code.label(again)
-            _, finished = code.fork(code.op("icmp ne", bits := code.load(left), 0))
-            code.store(left, code.op("and", bits, code.op("sub", bits, 1)))
-            lowest = code.value(f"call i64 @llvm.cttz.i64(i64 {bits}, i1 true)")
-            pick = code.op("add", lowest, group * _PICKS_A_MASK)
-            frame.set_words(words)
-            for var, value in (*registers.items(), (choose.pick, pick)):
-                frame.assign(var, ex.ZERO, value)
-            self.on_pick(frame, choose, pick, "1" if plain else code.load(code.at(weights, pick)), total)
-            end = self._call(frame, rest, code.load(out, "ptr"))
-            self._give_up_if(code, code.op("icmp eq", end, "null", "ptr"))
-            code.store(out, end, "ptr")
-            code.jump(again)
-            code.label(finished)
-        self.after_choice(frame, choose)
-        code.line(f"ret ptr {code.load(out, 'ptr')}")
+        with self.calling(frame) as out:
+            for group, mask in enumerate(masks):
+                with code.each_bit(mask) as lowest:
+                    pick = code.op("add", lowest, group * _PICKS_A_MASK)
+                    frame.set_words(words)
+                    for var, value in (*registers.items(), (choose.pick, pick)):
+                        frame.assign(var, ex.ZERO, value)
+                    weight = "1" if plain else code.load(code.at(weights, pick))
+                    self.on_pick(frame, choose, pick, weight, total)
+                    self.call_into(frame, rest, out)
+            self.after_choice(frame, choose)
+
+    @contextmanager
+    def calling(self, frame: Frame) -> Iterator[str]:
+        """For calling the rest of the step several times. Gives the slot that says where the records end."""
+        frame.code.store(out := frame.code.slot("ptr"), "%out", "ptr")
+        yield out
+        frame.code.line(f"ret ptr {frame.code.load(out, 'ptr')}")
+
+    def call_into(self, frame: Frame, rest: Rest, out: str) -> None:
+        end = self._call(frame, rest, frame.code.load(out, "ptr"))
+        self._give_up_if(frame.code, frame.code.op("icmp eq", end, "null", "ptr"))
+        frame.code.store(out, end, "ptr")

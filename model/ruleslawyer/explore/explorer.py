@@ -10,7 +10,9 @@ from functools import cache
 
 from ruleslawyer.budget import Budget
 from ruleslawyer.explore import progress
+from ruleslawyer.explore.bulk import bulk_of
 from ruleslawyer.explore.search import NativeSearch, reduced
+from ruleslawyer.explore.symmetry import Reduction
 from ruleslawyer.explore.tracer import Tracer
 from ruleslawyer.ir.program import (
     Choose,
@@ -71,11 +73,13 @@ class Explorer(Search):
         if (yield from self._follow(turns, is_large)):
             return
         moves = self._search.sample_moves(_SAMPLE)
-        counts = progress.guess(self._cut, *moves)
+        counts, bulk = progress.guess(self._cut, *moves), self._search.bulk()
         # Most large searches meet no conflict at all, and being ready to go past one is costly.
         for hopeful in (True, False) if not any(flag.is_hole for flag in self.reached) else (False,):
             self._search.close()
-            self._search = NativeSearch(self._lean(counts, hopeful), self._tracer, self._budget)
+            lean = self._lean(counts, hopeful)
+            bulk = bulk and bulk_of(lean, Reduction.of(lean).symmetry)
+            self._search = NativeSearch(lean, self._tracer, self._budget, bulk=bulk)
             self._checks_progress = bool(counts)
             if (yield from self._follow(turns, lambda: _CONFLICT_MET in self._search.reached)):
                 return

@@ -70,6 +70,16 @@ def _write_shared(builder: Any, kind: Any, address: Any, value: Any) -> Any:
     return value
 
 
+def _equal_words(builder: Any, kind: Any, address: Any, value: Any) -> Any:
+    line = ir.VectorType(_I64, 8)
+    words = builder.load(builder.inttoptr(address, line.as_pointer()), align=8)
+    first = builder.insert_element(line(None), value, _I32(0))
+    values = builder.shuffle_vector(first, first, ir.VectorType(_I32, 8)(None))
+    return builder.zext(builder.bitcast(builder.icmp_signed("==", words, values), ir.IntType(8)), _I64)
+
+
+equal_words = _operation(types.int64, 2, _equal_words)  # a bit for each of the eight words at an address
+lowest_bit = _operation(types.int64, 1, lambda builder, kind, bits: builder.cttz(bits, ir.IntType(1)(1)))
 words_at = _operation(types.CPointer(types.int64), 1, _pointer)
 floats_at = _operation(types.CPointer(types.float64), 1, _pointer)
 numbers_at = _operation(types.CPointer(types.uint32), 1, _pointer)

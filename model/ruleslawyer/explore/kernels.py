@@ -18,8 +18,10 @@ from ruleslawyer.explore.intrinsics import (
     write_shared,
 )
 from ruleslawyer.explore.probing import (
+    agree,
     copy,
     hash_of,
+    holding,
     home_of,
     inner,
     mark_of,
@@ -32,46 +34,78 @@ from ruleslawyer.explore.probing import (
 _AHEAD = 24  # one probe is a cache miss, and this many overlap
 
 
-def expand(job_at: int, scratch: int, scratch_end: int, recent: int) -> int:
-    """Takes parts of the round until none is left, and sorts their successors into a bucket a shard.
-
-    `recent`, if given, is this thread's small cache of successors, which spares the table most repeats.
-    """
+@inner
+def _file(job_at: int, part: int, found: int, mixed: int) -> None:
     job, record = words_at(job_at), 8 * (state_words() + 1)
-    room, states = job[at.BUCKET_WORDS] * 8, job[at.LAST] - job[at.FIRST]
+    bucket, room = part * at.SHARDS + shifted_down(mixed, 64 - at.SHARD_BITS), job[at.BUCKET_WORDS] * 8
+    fill = words_at(job[at.FILLS])[bucket]
+    if fill + record > room:
+        job[at.TROUBLE] = at.BUCKET_FULL
+    else:
+        copy(found, job[at.BUCKETS] + bucket * room + fill, state_words() + 1)
+        words_at(job[at.FILLS])[bucket] = fill + record
+
+
+@inner
+def _home_line(table: int, mixed: int) -> int:
+    shard = words_at(shard_of(table, mixed))
+    return int(shard[at.BASE] + 8 * state_words() * home_of(mixed, shard[at.BITS]))
+
+
+@inner
+def _file_new(job_at: int, part: int, start: int, end: int) -> None:
+    """Nobody writes to the table meanwhile. Most successors are in it already, and go no further."""
+    table, record = words_at(job_at)[at.TABLE], 8 * (state_words() + 1)
+    for found in range(start, min(end, start + _AHEAD * record), record):
+        prefetch(_home_line(table, hash_of(found)))
+    for found in range(start, end, record):
+        if found + _AHEAD * record < end:
+            prefetch(_home_line(table, hash_of(found + _AHEAD * record)))
+        mixed = hash_of(found)
+        if state_words() == 1 and holding(_home_line(table, mixed) & -8 * at.LINE_WORDS, found):
+            continue
+        shard, stride = words_at(shard_of(table, mixed)), 8 * state_words()
+        slot = probe(shard[at.BASE], shard[at.BITS], stride, found, home_of(mixed, shard[at.BITS]))
+        if words_at(shard[at.BASE] + stride * slot)[0] == 0:
+            _file(job_at, part, found, mixed)
+
+
+@inner
+def _expand_part(job_at: int, part: int, scratch: int, scratch_end: int) -> None:
+    job, size = words_at(job_at), 8 * state_words()
+    shared = job[at.CONTEXTS] + 8 * part * job[at.CONTEXT_WORDS]
+    step, payloads, core, states = job[at.STEP], job[at.PAYLOADS], job[at.CORE], job[at.LAST] - job[at.FIRST]
+    index, last = job[at.FIRST] + states * part // at.PARTS, job[at.FIRST] + states * (part + 1) // at.PARTS
+    start = scratch
+    while index < last and not job[at.TROUBLE]:
+        state, width, widest = job[at.STATES] + size * index, 1, min(job[at.WIDEST], last - index)
+        while width < widest and agree(state, state + size * width, core):
+            width += 1
+        payload = index if not payloads else payloads + 8 * index if core else words_at(payloads)[index]
+        words_at(shared)[context.WIDTH] = width
+        words_at(shared)[context.LIMIT] = scratch_end - at.PILED_UP + start - scratch
+        end = successors(step, state, payload, start, shared)
+        if end == 0:
+            job[at.TROUBLE] = at.TOO_MANY_PATHS
+            return
+        words_at(shared)[context.PATHS] += (end - start) // (size + 8) + words_at(shared)[context.ENDS]
+        index, start = index + width, end
+        if end - scratch >= at.PILED_UP or index == last:
+            start = scratch
+            if payloads:
+                for found in range(scratch, end, size + 8):
+                    _file(job_at, part, found, hash_of(found))
+            else:
+                _file_new(job_at, part, scratch, end)
+
+
+def expand(job_at: int, scratch: int, scratch_end: int) -> int:
+    """Takes parts of the round until none is left, and sorts their successors into a bucket a shard."""
     while True:
         part = take_ticket(job_at + 8 * at.TICKET)
         if part >= at.PARTS:
             return 0
-        shared = job[at.CONTEXTS] + 8 * part * job[at.CONTEXT_WORDS]
-        words_at(shared)[context.LIMIT] = scratch_end
-        fills, buckets = (
-            words_at(job[at.FILLS] + 8 * part * at.SHARDS),
-            job[at.BUCKETS] + part * at.SHARDS * room,
-        )
-        step, source, payloads = job[at.STEP], job[at.STATES], job[at.PAYLOADS]
-        for index in range(
-            job[at.FIRST] + states * part // at.PARTS, job[at.FIRST] + states * (part + 1) // at.PARTS
-        ):
-            payload = words_at(payloads)[index] if payloads else index
-            end = successors(step, source + 8 * index * state_words(), payload, scratch, shared)
-            if end == 0:
-                job[at.TROUBLE] = at.TOO_MANY_PATHS
-                return 0
-            words_at(shared)[context.PATHS] += (end - scratch) // record + words_at(shared)[context.ENDS]
-            for found in range(scratch, end, record):
-                mixed = hash_of(found)
-                shard = shifted_down(mixed, 64 - at.SHARD_BITS)
-                if fills[shard] + record > room:
-                    job[at.TROUBLE] = at.BUCKET_FULL
-                    return 0
-                copy(found, buckets + shard * room + fills[shard], state_words() + 1)
-                is_news = True
-                if recent:
-                    place = recent + 8 * state_words() * home_of(mixed, at.RECENT_BITS)
-                    is_news = not same(place, found)
-                    copy(found, place, state_words())
-                fills[shard] += record * is_news
+        _expand_part(job_at, part, scratch, scratch_end)
 
 
 @inner

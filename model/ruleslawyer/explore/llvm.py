@@ -1,6 +1,7 @@
 """Writes LLVM assembly. Plain text is ten times quicker to build than llvmlite's objects."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from ruleslawyer.explore.layout import Spot
 
@@ -12,7 +13,7 @@ def literal(value: int) -> str:
 
 class Module:
     def __init__(self) -> None:
-        self.parts = ["declare i64 @llvm.cttz.i64(i64, i1)"]
+        self.parts = ["declare i64 @llvm.cttz.i64(i64, i1)", "declare i64 @llvm.ctpop.i64(i64)"]
         self._tables: dict[tuple[int, ...], str] = {}
 
     def table(self, values: Sequence[int]) -> str:
@@ -95,6 +96,39 @@ class Function:
         self.line(f"br i1 {test}, label %{yes}, label %{no}")
         self.label(yes)
         return yes, no
+
+    @contextmanager
+    def when(self, test: str) -> Iterator[None]:
+        _, after = self.fork(test)
+        yield
+        self.jump(after)
+        self.label(after)
+
+    @contextmanager
+    def loop(self, slot: str) -> Iterator[str]:
+        """Repeats until the slot holds 0, and gives what it holds."""
+        self.jump(again := self.fresh())
+        self.label(again)
+        _, finished = self.fork(self.op("icmp ne", left := self.load(slot), 0))
+        yield left
+        self.jump(again)
+        self.label(finished)
+
+    @contextmanager
+    def each_bit(self, mask: str) -> Iterator[str]:
+        self.store(left := self.slot(), mask)
+        with self.loop(left) as bits:
+            self.store(left, self.op("and", bits, self.op("sub", bits, 1)))
+            yield self.lowest_bit(bits)
+
+    def lowest_bit(self, mask: str) -> str:
+        return self.value(f"call i64 @llvm.cttz.i64(i64 {mask}, i1 true)")
+
+    def clear(self, pointer: str, words: int) -> None:
+        self.line(f"store <{words} x i64> zeroinitializer, ptr {pointer}, align 8")
+
+    def add_to(self, pointer: str, amount: str) -> None:
+        self.store(pointer, self.op("fadd", self.load(pointer, "double"), amount, "double"), "double")
 
     def extract(self, words: Sequence[str], spot: Spot) -> str:
         return self.op("and", self.op("lshr", words[spot.word], spot.shift), spot.mask)

@@ -113,14 +113,14 @@ class Kernels:
 class NativeStep(Generic[C]):
     """Optimising a large step takes seconds, so that waits until the search has shown it to be worth it."""
 
-    def __init__(self, compiler: C, budget: Budget) -> None:
+    def __init__(self, compiler: C, budget: Budget, *, is_worth_it: bool = False) -> None:
         self.compiler: C = compiler
         self.layout, self.program = compiler.layout, compiler.program
         self._assembly, self._budget = compiler.assembly(), budget
         self._libraries: list[jit.Library] = []
         self._shared, self._out = self.new_context(), self.new_scratch(1024)
         is_cheap = len(self._assembly) < _SMALL_ASSEMBLY and not isinstance(compiler, Tracing)
-        self._load(optimised=is_cheap or jit.stored(f"True {self._assembly}") is not None)
+        self._load(optimised=is_worth_it or is_cheap or jit.stored(f"True {self._assembly}") is not None)
 
     def _load(self, *, optimised: bool) -> None:
         def compile_it() -> bytes:
@@ -146,6 +146,7 @@ class NativeStep(Generic[C]):
         # Rows are whole cache lines apart, since each thread writes to its own.
         shared = np.zeros((rows, (context.SLOTS + self.compiler.slots) // 8 * 8 + 24), np.int64)
         shared[:, context.WANTED] = context.FREE | context.TURNS
+        shared[:, context.WIDTH] = 1
         return shared
 
     def new_scratch(self, records: int = MOST_SUCCESSORS) -> Words:

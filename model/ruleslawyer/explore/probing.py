@@ -10,7 +10,15 @@ from numba import njit
 
 from ruleslawyer.explore import context
 from ruleslawyer.explore import shapes as at
-from ruleslawyer.explore.intrinsics import call_step, shifted_down, state_words, words_at, wrapping_product
+from ruleslawyer.explore.intrinsics import (
+    call_step,
+    equal_words,
+    lowest_bit,
+    shifted_down,
+    state_words,
+    words_at,
+    wrapping_product,
+)
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -21,12 +29,19 @@ def inner(function: F) -> F:
 
 
 @inner
-def hash_of(state: int) -> int:
+def masked_hash(state: int, mask: int) -> int:
+    """Of the bits that are in the words at `mask`, or with 0, of all."""
     mixed = 0
     for word in range(state_words()):
-        mixed = wrapping_product(mixed ^ words_at(state)[word], -0x61C8864680B583EB)
+        bits = words_at(state)[word] & words_at(mask)[word] if mask else words_at(state)[word]
+        mixed = wrapping_product(mixed ^ bits, -0x61C8864680B583EB)
         mixed ^= shifted_down(mixed, 32)
     return int(wrapping_product(mixed, -0x40A7B892E31B1A47))
+
+
+@inner
+def hash_of(state: int) -> int:
+    return masked_hash(state, 0)
 
 
 @inner
@@ -54,11 +69,38 @@ def copy(source: int, target: int, words: int) -> None:
 
 
 @inner
+def holding(line: int, state: int) -> int:
+    """A bit for each word of the line at which the state begins."""
+    found = 255
+    for word in range(state_words()):
+        found &= equal_words(line, words_at(state)[word]) >> word
+    return found
+
+
+@inner
+def agree(a: int, b: int, mask: int) -> bool:
+    differ = 0
+    for word in range(state_words()):
+        differ |= (words_at(a)[word] ^ words_at(b)[word]) & words_at(mask)[word]
+    return differ == 0
+
+
+@inner
 def probe(base: int, bits: int, stride: int, state: int, slot: int) -> int:
     """The slot that holds the state, or the free one where it belongs."""
-    while not same(base + slot * stride, state) and words_at(base + slot * stride)[0] != 0:
-        slot = (slot + 1) & ((1 << bits) - 1)
-    return slot
+    width = stride >> 3
+    if width > 4 or width == 3 or bits < 3:
+        while not same(base + slot * stride, state) and words_at(base + slot * stride)[0] != 0:
+            slot = (slot + 1) & ((1 << bits) - 1)
+        return slot
+    # A whole cache line is compared at once, which leaves no branch to mispredict.
+    slot &= -(at.LINE_WORDS // width)
+    while True:
+        line = base + slot * stride
+        found = (holding(line, state) | equal_words(line, 0)) & (255 // ((1 << width) - 1))
+        if found:
+            return slot + int(shifted_down(lowest_bit(found), width >> 1))
+        slot = (slot + at.LINE_WORDS // width) & ((1 << bits) - 1)
 
 
 @inner

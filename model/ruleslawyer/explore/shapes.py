@@ -3,7 +3,9 @@
 SHARD_BITS = 4
 SHARDS = 1 << SHARD_BITS  # fixed, like PARTS, so that results do not depend on the number of threads
 PARTS = 16
-RECENT_BITS = 15  # few enough entries for the second-level cache
+LANES = 64
+PILED_UP = 8192  # bytes of successors that are looked up together
+LINE_WORDS = 8  # in a cache line
 
 # A row for each shard of a table
 BASE, BITS, COUNT, MARKS, SHARD_ROW = 0, 1, 2, 3, 8
@@ -11,9 +13,15 @@ BASE, BITS, COUNT, MARKS, SHARD_ROW = 0, 1, 2, 3, 8
 # One round of expansion
 (
     TICKET, STEP, STATES, PAYLOADS, FIRST, LAST, CONTEXTS, CONTEXT_WORDS,
-    BUCKETS, BUCKET_WORDS, FILLS, TROUBLE, ROUND_ROW,
-) = range(13)  # fmt: skip
+    BUCKETS, BUCKET_WORDS, FILLS, TABLE, CORE, WIDEST, TROUBLE, ROUND_ROW,
+) = range(16)  # fmt: skip
 BUCKET_FULL, TOO_MANY_PATHS = 1, 2
+
+# Bringing together the states that agree outside the bulk
+G_TICKET, G_STATES, G_PAYLOADS, G_SPARE, G_SPARE_PAYLOADS, G_PAYLOAD_BYTES, G_COUNT, G_CORE, G_PLACES = range(
+    9
+)
+BIN_BITS, GROUP_BITS = 8, 14
 
 # One depth-first walk
 (

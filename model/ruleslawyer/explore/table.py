@@ -7,13 +7,17 @@ import numpy as np
 from ruleslawyer.budget import Budget
 from ruleslawyer.explore import context
 from ruleslawyer.explore import shapes as at
+from ruleslawyer.explore.grouping import Grouper, core_mask
+from ruleslawyer.explore.lanes import InLanes
 from ruleslawyer.explore.layout import Words
 from ruleslawyer.explore.native import Crew, Kernels, NativeStep, address, too_many_paths
 from ruleslawyer.explore.variants import Searching, Weighing
+from ruleslawyer.ir.program import MOST_SUCCESSORS
 
 _FIRST_BITS = 6
 _FULLEST = 0.7
-_PATHS_A_ROUND = 600_000  # few enough that the buckets stay in the cache, and that Ctrl-C is heard
+_PATHS_A_ROUND = 4_000_000  # few enough that Ctrl-C is heard
+_FILED_A_ROUND = 500_000  # few enough that the buckets stay in the cache
 _PATHS_FOR_A_CREW = 8_000  # below this, waking a thread costs more than it saves
 
 
@@ -26,8 +30,11 @@ class Table:
         self.kernels, self.crew = Kernels(self.words, budget), Crew(min(budget.threads, at.PARTS))
         self.rows = np.zeros((at.SHARDS, at.SHARD_ROW), np.int64)
         self._shards = [self._new_shard(shard, _FIRST_BITS) for shard in range(at.SHARDS)]
-        self.scratch = [step.new_scratch() for _ in range(self.crew.size)]
-        self._recent = np.zeros((self.crew.size, 1 << at.RECENT_BITS, self.words), np.int64)
+        self.scratch = [step.new_scratch(MOST_SUCCESSORS + at.PILED_UP) for _ in range(self.crew.size)]
+        self._core, self._widest = None, 1
+        if isinstance(step.compiler, InLanes):
+            self._core, self._widest = core_mask(step.layout, step.compiler.bulk), at.LANES
+            self._grouper = Grouper(self._core, self.crew, budget)
         self.contexts = step.new_context(at.PARTS)
         self._job = np.zeros(at.ROUND_ROW, np.int64)
         self._fills = np.zeros((at.PARTS, at.SHARDS), np.int64)
@@ -39,7 +46,9 @@ class Table:
         return int(self.rows[:, at.COUNT].sum())
 
     def _new_shard(self, shard: int, bits: int) -> Words:
-        slots = np.zeros((1 << bits, self.words + self._weighing), np.int64)
+        width = self.words + self._weighing
+        memory = np.zeros((width << bits) + at.LINE_WORDS, np.int64)
+        slots = memory[-address(memory) // 8 % at.LINE_WORDS :][: width << bits].reshape(-1, width)
         self.rows[shard, [at.BASE, at.BITS]] = address(slots), bits
         return slots
 
@@ -48,6 +57,11 @@ class Table:
         words = 4 * self._buckets.shape[1] + 8 * 21
         self._budget.reserve(8 * words * len(self._buckets))
         self._buckets = np.empty((len(self._buckets), words), np.int64)
+
+    def group(self, states: Words, payloads: np.ndarray) -> None:
+        """Puts states that are about to be expanded in the order that suits the step."""
+        if self._core is not None and len(states) > 1:
+            self._grouper.group(states, payloads)
 
     def rounds(
         self, states: Words, first: int, last: int, wanted: int, chances: Words | None = None
@@ -62,14 +76,15 @@ class Table:
             self.step.keep_up_with(self.paths)
             end = min(last, first + size)
             paths = self._expand(states, first, end, wanted, chances)
-            before = len(self)
+            before, filed = len(self), int(self._fills.sum()) // (8 * (self.words + 1))
             self._make_room()
             self._together(
-                lambda _: self.kernels.absorb(address(self._job), address(self.rows), self._weighing), paths
+                lambda _: self.kernels.absorb(address(self._job), address(self.rows), self._weighing), filed
             )
             self.paths += paths
             yield len(self) - before
-            size = max(1, min(4 * size, 1 << 18, (end - first) * _PATHS_A_ROUND // (paths + 1)))
+            growth = min(4, _PATHS_A_ROUND / (paths + 1), _FILED_A_ROUND / (filed + 1))
+            size = max(1, min(1 << 18, int((end - first) * growth)))
             first = end
 
     def _together(self, work: Callable[[int], int], paths: int) -> None:
@@ -81,10 +96,8 @@ class Table:
 
         def work(member: int) -> int:
             scratch = self.scratch[member]
-            recent = 0 if self._weighing else address(self._recent[member])
-            return self.kernels.expand(
-                address(job), address(scratch), address(scratch) + scratch.nbytes, recent
-            )
+            room = MOST_SUCCESSORS * scratch.strides[0] + at.PILED_UP
+            return self.kernels.expand(address(job), address(scratch), address(scratch) + room)
 
         while True:
             self._fills.fill(0)
@@ -93,15 +106,18 @@ class Table:
             job[at.STEP :] = (
                 self.step.address, address(states), 0 if chances is None else address(chances), first, last,
                 address(self.contexts), self.contexts.shape[1],
-                address(self._buckets), self._buckets.shape[1], address(self._fills), 0,
+                address(self._buckets), self._buckets.shape[1], address(self._fills),
+                address(self.rows), 0 if self._core is None else address(self._core), self._widest, 0,
             )  # fmt: skip
             self._together(work, 16 * (last - first))
-            if job[at.TROUBLE] == at.TOO_MANY_PATHS:
-                raise too_many_paths()
             if not job[at.TROUBLE]:
                 return int(self.contexts[:, context.PATHS].sum())
-            self._grow_buckets()
-            self._recent.fill(0)  # the round starts again, and its successors are not in the table yet
+            if job[at.TROUBLE] == at.BUCKET_FULL:
+                self._grow_buckets()
+            elif self._widest == 1:
+                raise too_many_paths()
+            else:
+                self._widest //= 8
 
     def _make_room(self) -> None:
         needed = self.rows[:, at.COUNT] + self._fills.sum(axis=0) // (8 * (self.words + 1))

@@ -22,11 +22,12 @@ class Searching(Compiler):
     def flag_at(self, slot: int) -> Flag:
         return list(self.flags)[slot] if slot < len(self.flags) else self.program.trap(slot - len(self.flags))
 
+    def source(self, frame: Frame) -> str:
+        """The number of a state that takes this path."""
+        return frame.get(self.registers["payload"])
+
     def on_mark(self, frame: Frame, flag: Flag) -> None:
-        code = frame.code
-        code.store(
-            code.at("%context", context.SLOTS + self.flags[flag]), frame.get(self.registers["payload"])
-        )
+        frame.code.store(frame.code.at("%context", context.SLOTS + self.flags[flag]), self.source(frame))
 
     @cached_property
     def _main_joins(self) -> list[Stmt]:
@@ -38,14 +39,20 @@ class Searching(Compiler):
         return [max(size, key=size.__getitem__) for size in sizes if max(size.values()) > 1]
 
     def on_entry(self, frame: Frame) -> None:
+        self._forget_join(frame)
+
+    def _forget_join(self, frame: Frame) -> None:
         frame.code.store(frame.code.at("%context", context.LAST_JOIN), 0)
+
+    def arriving(self, frame: Frame) -> list[str]:
+        return frame.words()
 
     def on_join(self, frame: Frame, after: Stmt, live: list[Var]) -> None:
         """Picks often make no difference, as with one wrong guess after another. Then the rest is skipped."""
-        if after not in self._main_joins or self.layout.words + len(live) > context.JOIN_WORDS:
+        if after not in self._main_joins or self.layout.words + len(live) >= context.JOIN_WORDS:
             return
         code, unlike = frame.code, "0"
-        for at, value in enumerate([*frame.words(), *map(frame.get, live)]):
+        for at, value in enumerate([*self.arriving(frame), *map(frame.get, live)]):
             last = code.at("%context", context.LAST_JOIN + at)
             unlike = code.op("or", unlike, code.op("xor", code.load(last), value))
             code.store(last, value)
@@ -56,27 +63,33 @@ class Searching(Compiler):
 
     def before_choice(self, frame: Frame, choose: Choose) -> None:
         if choose.blame and self.program.blamed:
-            self.on_entry(frame)  # a line that escaped an earlier decision must be seen again for this one
-            frame.code.store(frame.code.at("%context", context.BLAME), 0)
+            self._forget_join(
+                frame
+            )  # a line that escaped an earlier decision must be seen again for this one
+            self.start_blame(frame)
+
+    def start_blame(self, frame: Frame) -> None:
+        frame.code.store(frame.code.at("%context", context.BLAME), 0)
 
     def on_finish(self, frame: Frame, finish: Finish) -> list[str] | None:
         if self.program.blamed and finish.outcome is not Outcome.DROP:
-            code, blame = frame.code, frame.number(finish.blame)
-            shared = code.at("%context", context.BLAME)
-            code.store(
-                shared, code.op("or", code.load(shared), code.select(code.op("icmp eq", blame, 0), -1, blame))
-            )
+            self.add_blame(frame, frame.number(finish.blame))
         return super().on_finish(frame, finish)
+
+    def add_blame(self, frame: Frame, blame: str) -> None:
+        code, shared = frame.code, frame.code.at("%context", context.BLAME)
+        more = code.select(code.op("icmp eq", blame, 0), -1, blame)
+        code.store(shared, code.op("or", code.load(shared), more))
 
     def after_choice(self, frame: Frame, choose: Choose) -> None:
         if choose.blame and self.program.blamed:
-            code = frame.code
-            blame = code.load(code.at("%context", context.BLAME))
-            _, escaped = code.fork(code.op("icmp sgt", blame, 0))
-            slot = code.op("add", blame, context.SLOTS + len(self.flags))
-            code.store(code.at("%context", slot), frame.get(self.registers["payload"]))
-            code.jump(escaped)
-            code.label(escaped)
+            blame = frame.code.load(frame.code.at("%context", context.BLAME))
+            self.raise_trap(frame, blame, self.source(frame))
+
+    def raise_trap(self, frame: Frame, blame: str, source: str) -> None:
+        code = frame.code
+        with code.when(code.op("icmp sgt", blame, 0)):
+            code.store(code.at("%context", code.op("add", blame, context.SLOTS + len(self.flags))), source)
 
 
 class Weighing(Compiler):
@@ -86,14 +99,18 @@ class Weighing(Compiler):
     def slots(self) -> int:
         return len(self.program.measures) + 1
 
-    def _chance(self, frame: Frame) -> str:
+    def chance(self, frame: Frame) -> str:
         return frame.code.value(f"bitcast i64 {frame.get(self.registers['payload'])} to double")
+
+    def mass(self, frame: Frame) -> str:
+        """The chance of this path, over all the states that take it."""
+        return self.chance(frame)
 
     def _add(self, frame: Frame, slot: int, amount: str) -> None:
         code = frame.code
-        total = code.at("%context", context.SLOTS + slot)
-        gain = code.op("fmul", self._chance(frame), code.value(f"sitofp i64 {amount} to double"), "double")
-        code.store(total, code.op("fadd", code.load(total, "double"), gain, "double"), "double")
+        with code.when(code.op("icmp ne", amount, 0)):
+            gain = code.op("fmul", self.mass(frame), code.value(f"sitofp i64 {amount} to double"), "double")
+            code.add_to(code.at("%context", context.SLOTS + slot), gain)
 
     def on_mark(self, frame: Frame, flag: Flag) -> None:
         frame.code.store(frame.code.at("%context", context.MARKED), 1)
@@ -104,7 +121,7 @@ class Weighing(Compiler):
     def on_pick(self, frame: Frame, choose: Choose, pick: str, weight: str, total: str) -> None:
         code = frame.code
         part, whole = (code.value(f"sitofp i64 {value} to double") for value in (weight, total))
-        chance = code.op("fmul", code.op("fdiv", self._chance(frame), whole, "double"), part, "double")
+        chance = code.op("fmul", code.op("fdiv", self.chance(frame), whole, "double"), part, "double")
         frame.assign(self.registers["payload"], ex.ZERO, code.value(f"bitcast double {chance} to i64"))
 
     def on_finish(self, frame: Frame, finish: Finish) -> list[str] | None:

@@ -51,9 +51,14 @@ def sliced(program: Program, wanted: Callable[[Flag], bool], *, whole: bool = Fa
 
 def without_flags(cut: Slice) -> Slice:
     """The same positions and successors, without the work that only raises flags."""
-    slicer = _Slicer(lambda _: False, list(cut.live_at_step), None)
-    steps = tuple(replace(step, body=slicer.body(step.body, frozenset())[0]) for step in cut.program.steps)
-    return Slice(replace(cut.program, steps=steps, blamed=()), cut.live_at_step, slicer.live_after)
+    return resliced(cut, replace(cut.program, blamed=()), lambda _: False)
+
+
+def resliced(cut: Slice, program: Program, wanted: Callable[[Flag], bool]) -> Slice:
+    """Slices another form of the cut's program, and keeps its positions exactly as they are."""
+    slicer = _Slicer(wanted, list(cut.live_at_step), None)
+    steps = tuple(replace(step, body=slicer.body(step.body, frozenset())[0]) for step in program.steps)
+    return Slice(replace(program, steps=steps), cut.live_at_step, slicer.live_after)
 
 
 class _Slicer:
