@@ -7,8 +7,9 @@ DROPS = 3  # paths that were probes, or repeats
 BLAME = 4  # the blame of the lines from the first decision so far, or below 0 once one escapes
 PATHS = 5  # counted by the kernels
 MARKED = 6  # set by a weighing step that raises any flag
-WIDTH, BATCH = 7, 8  # for a step in lanes: how many states it is given, and the address of its own memory
-LAST_JOIN, JOIN_WORDS = 9, 23  # what the last path brought to the step's main join
+# For a step in lanes: how many states it is given, where they are, and the address of its own memory
+WIDTH, FIRST_STATE, BATCH = 7, 8, 9
+LAST_JOIN, JOIN_WORDS = 10, 22  # what the last path brought to the step's main join
 SLOTS = 32  # from here on: for each flag the last state that raised it, or the sum of each measure
 
 FREE, TURNS = 1, 2

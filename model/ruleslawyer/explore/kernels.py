@@ -47,31 +47,29 @@ def _file(job_at: int, part: int, found: int, mixed: int) -> None:
 
 
 @inner
-def _home_line(table: int, mixed: int) -> int:
-    shard = words_at(shard_of(table, mixed))
-    return int(shard[at.BASE] + 8 * state_words() * home_of(mixed, shard[at.BITS]))
+def _file_new(job_at: int, part: int, start: int, end: int, lines_at: int) -> None:
+    """Nobody writes to the table meanwhile. A successor that is in its first line goes no further."""
+    table, size = words_at(job_at)[at.TABLE], 8 * state_words()
+    lines, count, kept = words_at(lines_at), (end - start) // (size + 8), 0
+    for index in range(count + _AHEAD):
+        if index < count:
+            mixed = hash_of(start + index * (size + 8))
+            shard = words_at(shard_of(table, mixed))
+            line = shard[at.BASE] + size * home_of(mixed, shard[at.BITS])
+            prefetch(line)
+            lines[index] = line & -8 * at.LINE_WORDS
+        if index >= _AHEAD:
+            # This pass has no branch to mispredict.
+            found, line = start + (index - _AHEAD) * (size + 8), lines[index - _AHEAD]
+            lines[kept] = index - _AHEAD
+            kept += not holding(line, found) & (0x55 if state_words() == 2 else 0xFF)
+    for index in range(kept):
+        found = start + lines[index] * (size + 8)
+        _file(job_at, part, found, hash_of(found))
 
 
 @inner
-def _file_new(job_at: int, part: int, start: int, end: int) -> None:
-    """Nobody writes to the table meanwhile. Most successors are in it already, and go no further."""
-    table, record = words_at(job_at)[at.TABLE], 8 * (state_words() + 1)
-    for found in range(start, min(end, start + _AHEAD * record), record):
-        prefetch(_home_line(table, hash_of(found)))
-    for found in range(start, end, record):
-        if found + _AHEAD * record < end:
-            prefetch(_home_line(table, hash_of(found + _AHEAD * record)))
-        mixed = hash_of(found)
-        if state_words() == 1 and holding(_home_line(table, mixed) & -8 * at.LINE_WORDS, found):
-            continue
-        shard, stride = words_at(shard_of(table, mixed)), 8 * state_words()
-        slot = probe(shard[at.BASE], shard[at.BITS], stride, found, home_of(mixed, shard[at.BITS]))
-        if words_at(shard[at.BASE] + stride * slot)[0] == 0:
-            _file(job_at, part, found, mixed)
-
-
-@inner
-def _expand_part(job_at: int, part: int, scratch: int, scratch_end: int) -> None:
+def _expand_part(job_at: int, part: int, scratch: int, scratch_end: int, lines: int) -> None:
     job, size = words_at(job_at), 8 * state_words()
     shared = job[at.CONTEXTS] + 8 * part * job[at.CONTEXT_WORDS]
     step, payloads, core, states = job[at.STEP], job[at.PAYLOADS], job[at.CORE], job[at.LAST] - job[at.FIRST]
@@ -92,20 +90,21 @@ def _expand_part(job_at: int, part: int, scratch: int, scratch_end: int) -> None
         index, start = index + width, end
         if end - scratch >= at.PILED_UP or index == last:
             start = scratch
-            if payloads:
+            if payloads or state_words() > 2:
                 for found in range(scratch, end, size + 8):
                     _file(job_at, part, found, hash_of(found))
             else:
-                _file_new(job_at, part, scratch, end)
+                for piece in range(scratch, end, at.SIFTED * (size + 8)):
+                    _file_new(job_at, part, piece, min(end, piece + at.SIFTED * (size + 8)), lines)
 
 
-def expand(job_at: int, scratch: int, scratch_end: int) -> int:
+def expand(job_at: int, scratch: int, scratch_end: int, lines: int) -> int:
     """Takes parts of the round until none is left, and sorts their successors into a bucket a shard."""
     while True:
         part = take_ticket(job_at + 8 * at.TICKET)
         if part >= at.PARTS:
             return 0
-        _expand_part(job_at, part, scratch, scratch_end)
+        _expand_part(job_at, part, scratch, scratch_end, lines)
 
 
 @inner

@@ -24,7 +24,7 @@ from ruleslawyer.ir.slicing import Slice
 BYTES, TESTS = f"<{LANES} x i8>", f"<{LANES} x i1>"
 _MEMO_BITS = 7
 # The words of a batch's own memory: a word for each lane, the memo of successors, then a row for each cell.
-FIRST_STATE, OWN, _MEMO = 0, 8, 8 + LANES
+OWN, _MEMO = 0, LANES
 _ROWS = _MEMO + (2 << _MEMO_BITS)
 
 
@@ -32,6 +32,10 @@ def splat(code: Function, value: str, kind: str) -> str:
     vector = f"<{LANES} x {kind}>"
     first = code.value(f"insertelement {vector} poison, {kind} {value}, i32 0")
     return code.value(f"shufflevector {vector} {first}, {vector} poison, <{LANES} x i32> zeroinitializer")
+
+
+def _byte(code: Function, value: str) -> str:
+    return code.value(f"trunc i64 {value} to i8")
 
 
 class InLanes(Compiler):
@@ -73,7 +77,7 @@ class InLanes(Compiler):
         code, width = frame.code, frame.code.load(frame.code.at("%context", context.WIDTH))
         memory = code.slot(f"[{_ROWS + self._rows * LANES // 8} x i64], align 64")
         code.store(code.at("%context", context.BATCH), memory, "ptr")
-        code.store(code.at(memory, FIRST_STATE), "%state", "ptr")
+        code.store(code.at("%context", context.FIRST_STATE), "%state", "ptr")
         code.clear(code.at(memory, _MEMO), 1 << _MEMO_BITS)
         lanes = code.op("lshr", literal(-1), code.op("sub", 64, width))
         frame.assign(self.registers["lanes"], ex.ZERO, lanes)
@@ -82,7 +86,7 @@ class InLanes(Compiler):
         with code.each_bit(lanes) as lane:
             words = self._state_of(code, lane)
             for (word, shift), window in windows.items():
-                byte = code.value(f"trunc i64 {code.op('lshr', words[word], shift)} to i8")
+                byte = _byte(code, code.op("lshr", words[word], shift))
                 code.store(code.value(f"getelementptr i8, ptr {window}, i64 {lane}"), byte, "i8")
         for var, first in self._first_row.items():
             for at, spot in enumerate(self.layout.spots[var]):
@@ -104,7 +108,7 @@ class InLanes(Compiler):
 
     def _state_of(self, code: Function, lane: str) -> list[str]:
         """As it was when the step began."""
-        first = code.load(self.batch(code, FIRST_STATE), "ptr")
+        first = code.load(code.at("%context", context.FIRST_STATE), "ptr")
         state = code.at(first, code.op("mul", lane, self.layout.words))
         return [code.load(code.at(state, at)) for at in range(self.layout.words)]
 
@@ -123,7 +127,7 @@ class InLanes(Compiler):
         """The value in every lane. Those that are not on this path hold nonsense."""
         code = frame.code
         if expr.var in self.bulk or not varies(expr, self.bulk):
-            now = code.value(f"trunc i64 {frame.number(expr)} to i8")
+            now = _byte(code, frame.number(expr))
             if expr.var not in self.bulk:
                 return splat(code, now, "i8")
             cell = code.op("add", frame.number(expr.args[0]), self._first_row[expr.var])
@@ -158,19 +162,17 @@ class InLanes(Compiler):
         if not isinstance(stmt, Set):
             return super()._nested(frame, stmt, then, exits)
         assert isinstance(then, Rest)
-        code, values, left = frame.code, frame.code.slot(BYTES), frame.code.slot()
-        code.store(values, vector := self._vector(frame, stmt.value), BYTES)
+        code, left, vector = frame.code, frame.code.slot(), self._vector(frame, stmt.value)
         code.store(left, self.lanes(frame))
-        changes = self._changes(frame, frame.words())
         with self.calling(frame) as out, code.loop(left) as lanes:
-            byte = code.load(
-                code.value(f"getelementptr i8, ptr {values}, i64 {code.lowest_bit(lanes)}"), "i8"
-            )
-            alike = self._where(code, lanes, "icmp eq", vector, splat(code, byte, "i8"))
-            code.store(left, code.op("xor", lanes, alike))
-            self._lead(frame, alike, changes)
-            frame.assign(stmt.var, ex.ZERO, code.value(f"sext i8 {byte} to i64"))
+            value = frame.number(stmt.value)
+            alike = self._where(code, lanes, "icmp eq", vector, splat(code, _byte(code, value), "i8"))
+            code.store(left, others := code.op("xor", lanes, alike))
+            frame.assign(self.registers["lanes"], ex.ZERO, alike)
+            frame.assign(stmt.var, ex.ZERO, value)
             self.call_into(frame, then, out)
+            with code.when(code.op("icmp ne", others, 0)):
+                self._lead(frame, others, self._changes(frame, frame.words()))
         return None
 
     def _choice(self, frame: Frame, choose: Choose, rest: Rest) -> None:

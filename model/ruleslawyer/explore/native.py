@@ -32,6 +32,13 @@ def address(array: np.ndarray) -> int:
     return int(array.ctypes.data)
 
 
+def aligned_zeros(rows: int, words: int) -> Words:
+    """Starts on a cache line, and if it is large, on a huge page: a probe then misses only the cache."""
+    unit = 1 << 18 if rows * words >= 1 << 18 else 8
+    memory = np.zeros(rows * words + unit, np.int64)
+    return memory[-address(memory) // 8 % unit :][: rows * words].reshape(rows, words)
+
+
 def too_many_paths() -> BadInput:
     return BadInput(
         f"one step can go more than {MOST_SUCCESSORS:,} ways from one position. Split it into several."

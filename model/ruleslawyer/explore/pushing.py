@@ -43,7 +43,7 @@ class Pusher:
         try:
             for layer in range(1, 2**62):
                 parts = [sums]
-                for _ in table.rounds(states, 0, len(states), every_step, chances.view(np.int64)):
+                for _ in table.rounds(states.view, 0, len(states), every_step, chances.view(np.int64)):
                     parts.append(
                         table.contexts[:, context.SLOTS : context.SLOTS + slots]
                         .view(np.float64)

@@ -32,6 +32,12 @@ def reduced(program: Program, wanted: Callable[[Flag], bool], *, in_stages: bool
     return sliced(staged(cut.program), wanted) if in_stages else cut
 
 
+def _with_room(rows: np.ndarray, room: int) -> np.ndarray:
+    larger = np.empty((room, *rows.shape[1:]), rows.dtype)
+    larger[: len(rows)] = rows
+    return larger
+
+
 class NativeSearch(Search):
     """Searches a reduced program, and has the tracer tell its plays in terms of the real one.
 
@@ -100,7 +106,7 @@ class NativeSearch(Search):
         table.group(self._states[fresh], self._parents[fresh])
         raised = np.full(self._step.compiler.slots, -1)
         try:
-            for new in table.rounds(self._states, first, last, wanted):
+            for new in table.rounds(lambda: self._states, first, last, wanted):
                 raised = np.maximum(raised, table.contexts[:, context.SLOTS :].max(axis=0)[: len(raised)])
                 self._list(new)
                 self.states, self.transitions = len(table), table.paths
@@ -114,12 +120,13 @@ class NativeSearch(Search):
     def _list(self, new: int) -> None:
         if (needed := self._listed + new) > _MOST_STATES:
             raise LimitReached(f"the limit of {_MOST_STATES:,} positions")
+        size = 8 * self._table.words + 4
         if needed > len(self._states):
-            room = needed + min(needed // 4, 1 << 22)
-            self._budget.reserve((room - len(self._states)) * (8 * self._table.words + 4))
-            # In place, since the system can move the pages without copying them.
-            self._states.resize((room, self._table.words), refcheck=False)
-            self._parents.resize(room, refcheck=False)
+            # Pages cost nothing until they are written, so few and large steps keep the copying small.
+            self._budget.reserve(needed * size)
+            room = max(needed, min(16 * needed, self._budget.memory // (2 * size)))
+            self._states = _with_room(self._states[: self._listed], room)
+            self._parents = _with_room(self._parents[: self._listed], room)
         self._table.gather(self._states[self._listed :], self._parents[self._listed :])
         self._listed = needed
 

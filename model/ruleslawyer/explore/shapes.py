@@ -4,7 +4,7 @@ SHARD_BITS = 4
 SHARDS = 1 << SHARD_BITS  # fixed, like PARTS, so that results do not depend on the number of threads
 PARTS = 16
 LANES = 64
-PILED_UP = 8192  # bytes of successors that are looked up together
+PILED_UP, SIFTED = 8192, 2048  # successors are looked up together: at least these bytes, at most so many
 LINE_WORDS = 8  # in a cache line
 
 # A row for each shard of a table

@@ -10,7 +10,7 @@ from ruleslawyer.explore import shapes as at
 from ruleslawyer.explore.grouping import Grouper, core_mask
 from ruleslawyer.explore.lanes import InLanes
 from ruleslawyer.explore.layout import Words
-from ruleslawyer.explore.native import Crew, Kernels, NativeStep, address, too_many_paths
+from ruleslawyer.explore.native import Crew, Kernels, NativeStep, address, aligned_zeros, too_many_paths
 from ruleslawyer.explore.variants import Searching, Weighing
 from ruleslawyer.ir.program import MOST_SUCCESSORS
 
@@ -31,6 +31,7 @@ class Table:
         self.rows = np.zeros((at.SHARDS, at.SHARD_ROW), np.int64)
         self._shards = [self._new_shard(shard, _FIRST_BITS) for shard in range(at.SHARDS)]
         self.scratch = [step.new_scratch(MOST_SUCCESSORS + at.PILED_UP) for _ in range(self.crew.size)]
+        self._lines = np.empty((self.crew.size, at.SIFTED), np.int64)
         self._core, self._widest = None, 1
         if isinstance(step.compiler, InLanes):
             self._core, self._widest = core_mask(step.layout, step.compiler.bulk), at.LANES
@@ -46,9 +47,7 @@ class Table:
         return int(self.rows[:, at.COUNT].sum())
 
     def _new_shard(self, shard: int, bits: int) -> Words:
-        width = self.words + self._weighing
-        memory = np.zeros((width << bits) + at.LINE_WORDS, np.int64)
-        slots = memory[-address(memory) // 8 % at.LINE_WORDS :][: width << bits].reshape(-1, width)
+        slots = aligned_zeros(1 << bits, self.words + self._weighing)
         self.rows[shard, [at.BASE, at.BITS]] = address(slots), bits
         return slots
 
@@ -64,18 +63,18 @@ class Table:
             self._grouper.group(states, payloads)
 
     def rounds(
-        self, states: Words, first: int, last: int, wanted: int, chances: Words | None = None
+        self, states: Callable[[], Words], first: int, last: int, wanted: int, chances: Words | None = None
     ) -> Iterator[int]:
         """Expands the states into the table. Pauses after each round with the number of new states.
 
         Until the next round, `contexts` holds what the step wrote there, and `gather` lists the new states.
-        `states` may be resized in place meanwhile.
+        The states may move meanwhile.
         """
         size = 2 * at.PARTS
         while first < last:
             self.step.keep_up_with(self.paths)
             end = min(last, first + size)
-            paths = self._expand(states, first, end, wanted, chances)
+            paths = self._expand(states(), first, end, wanted, chances)
             before, filed = len(self), int(self._fills.sum()) // (8 * (self.words + 1))
             self._make_room()
             self._together(
@@ -97,7 +96,8 @@ class Table:
         def work(member: int) -> int:
             scratch = self.scratch[member]
             room = MOST_SUCCESSORS * scratch.strides[0] + at.PILED_UP
-            return self.kernels.expand(address(job), address(scratch), address(scratch) + room)
+            lines = address(self._lines[member])
+            return self.kernels.expand(address(job), address(scratch), address(scratch) + room, lines)
 
         while True:
             self._fills.fill(0)
