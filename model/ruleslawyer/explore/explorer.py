@@ -10,9 +10,7 @@ from functools import cache
 
 from ruleslawyer.budget import Budget
 from ruleslawyer.explore import progress
-from ruleslawyer.explore.bulk import bulk_of
 from ruleslawyer.explore.search import NativeSearch, reduced
-from ruleslawyer.explore.symmetry import Reduction
 from ruleslawyer.explore.tracer import Tracer
 from ruleslawyer.ir.program import (
     Choose,
@@ -73,13 +71,13 @@ class Explorer(Search):
         if (yield from self._follow(turns, is_large)):
             return
         moves = self._search.sample_moves(_SAMPLE)
-        counts, bulk = progress.guess(self._cut, *moves), self._search.bulk()
+        counts = progress.guess(self._cut, *moves)
         # Most large searches meet no conflict at all, and being ready to go past one is costly.
         for hopeful in (True, False) if not any(flag.is_hole for flag in self.reached) else (False,):
             self._search.close()
-            lean = self._lean(counts, hopeful)
-            bulk = bulk and bulk_of(lean, Reduction.of(lean).symmetry)
-            self._search = NativeSearch(lean, self._tracer, self._budget, bulk=bulk)
+            self._search = NativeSearch(
+                self._lean(counts, hopeful), self._tracer, self._budget, is_large=True
+            )
             self._checks_progress = bool(counts)
             if (yield from self._follow(turns, lambda: _CONFLICT_MET in self._search.reached)):
                 return

@@ -52,15 +52,15 @@ def _group_of(groups: int, mixed: int) -> int:
 
 
 def sort_bins(job_at: int, groups: int) -> int:
-    """Moves the states back from the spare. `groups` is this thread's room for counting."""
-    job = words_at(job_at)
+    """Moves the states back from the spare, and counts the groups. `groups` is this thread's own room."""
+    job, found = words_at(job_at), 0
     states, core, size = job[at.G_STATES], job[at.G_CORE], job[at.G_PAYLOAD_BYTES]
     payloads, spare, spare_payloads = job[at.G_PAYLOADS], job[at.G_SPARE], job[at.G_SPARE_PAYLOADS]
     ends = words_at(job[at.G_PLACES] + 8 * (at.PARTS - 1) * _BINS)
     while True:
         own = take_ticket(job_at + 8 * at.G_TICKET)
         if own >= _BINS:
-            return 0
+            return found
         first = place = ends[own - 1] if own else 0
         if first == ends[own]:
             continue
@@ -69,6 +69,7 @@ def sort_bins(job_at: int, groups: int) -> int:
         for index in range(first, ends[own]):
             words_at(_group_of(groups, masked_hash(spare + 8 * state_words() * index, core)))[0] += 1
         for word in range(1, 2 * _GROUPS, 2):
+            found += words_at(groups)[word] > 0
             words_at(groups)[word], place = place, place + words_at(groups)[word]
         for index in range(first, ends[own]):
             to = words_at(_group_of(groups, masked_hash(spare + 8 * state_words() * index, core)))

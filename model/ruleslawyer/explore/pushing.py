@@ -16,6 +16,7 @@ from ruleslawyer.explore.variants import Tracing, Weighing
 from ruleslawyer.ir.odds import Edge, Tally
 from ruleslawyer.ir.program import Flag, Outcome, Program
 
+LARGE = 8_000_000  # moves in the coming layer: about as long as compiling the step once more
 _NEGLIGIBLE = 1e-13
 _MOST_LAYERS_OF_A_LOOP = 200_000
 
@@ -39,10 +40,13 @@ class Pusher:
         table, slots = Table(self._step, self._budget), self._step.compiler.slots
         states, chances = self.start[np.newaxis], np.ones(1)
         sums, every_step = [0.0] * slots, context.FREE | context.TURNS
-        landmark = _Landmark(states, chances, sums)
+        landmark, is_large = _Landmark(states, chances, sums), False
         try:
             for layer in range(1, 2**62):
                 parts = [sums]
+                if len(states) * table.paths > LARGE * (self.states - len(states) + 1) or is_large:
+                    is_large = True
+                    table.prepare(states, chances)
                 for _ in table.rounds(states.view, 0, len(states), every_step, chances.view(np.int64)):
                     parts.append(
                         table.contexts[:, context.SLOTS : context.SLOTS + slots]

@@ -8,9 +8,6 @@ import numpy as np
 from ruleslawyer.budget import Budget, LimitReached
 from ruleslawyer.explore import context
 from ruleslawyer.explore import shapes as at
-from ruleslawyer.explore.bulk import Bulk
-from ruleslawyer.explore.grouping import bulk_worth_having
-from ruleslawyer.explore.lane_variants import SearchingInLanes
 from ruleslawyer.explore.layout import Layout, Words
 from ruleslawyer.explore.native import NativeStep
 from ruleslawyer.explore.staging import staged
@@ -53,13 +50,13 @@ class NativeSearch(Search):
         budget: Budget,
         beam: int | None = None,
         reduction: Reduction | None = None,
-        bulk: Bulk = frozenset(),
+        *,
+        is_large: bool = False,
     ) -> None:
         super().__init__()
         self._tracer, self._budget, self._beam = tracer, budget, beam
-        self._cut, reduction = cut, reduction or Reduction.of(cut)
-        compiler = SearchingInLanes(cut, reduction, bulk) if bulk else Searching(cut, reduction)
-        self._step = NativeStep(compiler, budget, is_worth_it=bool(bulk))
+        self._step = NativeStep(Searching(cut, reduction or Reduction.of(cut)), budget)
+        self._is_large = is_large
         self._table = Table(self._step, budget)
         self._steps = self._step.program.steps
         self.symmetry = self._step.compiler.reduction.symmetry
@@ -103,7 +100,8 @@ class NativeSearch(Search):
             first, self._skipped = last - self._beam, True
         # A state that has been expanded is known by its place, and must stay there.
         fresh, self._grouped = slice(max(first, self._grouped), last), max(last, self._grouped)
-        table.group(self._states[fresh], self._parents[fresh])
+        if self._is_large:
+            table.prepare(self._states[fresh], self._parents[fresh])
         raised = np.full(self._step.compiler.slots, -1)
         try:
             for new in table.rounds(lambda: self._states, first, last, wanted):
@@ -129,10 +127,6 @@ class NativeSearch(Search):
             self._parents = _with_room(self._parents[: self._listed], room)
         self._table.gather(self._states[self._listed :], self._parents[self._listed :])
         self._listed = needed
-
-    def bulk(self) -> Bulk:
-        reduction = self._step.compiler.reduction
-        return bulk_worth_having(self._cut, reduction, self._step.layout, self._states[: self._listed])
 
     def sample_moves(self, states: int) -> tuple[Layout, Words, Words]:
         """All the moves from some of the states so far, as the states before and after each."""
@@ -180,9 +174,9 @@ class NativeSearch(Search):
     def _bare_step(self) -> NativeStep[Searching]:
         """The walk needs only the successors, and in a large search that is worth compiling apart."""
         compiler = self._step.compiler
-        if self.transitions < _PATHS_FOR_A_BARE_STEP and not isinstance(compiler, SearchingInLanes):
+        if self.transitions < _PATHS_FOR_A_BARE_STEP:
             return self._step
-        step = NativeStep(Searching(without_flags(self._cut), compiler.reduction), self._budget)
+        step = NativeStep(Searching(without_flags(compiler.cut), compiler.reduction), self._budget)
         step.keep_up_with(self.transitions)
         return step
 

@@ -7,8 +7,7 @@ import numpy as np
 from ruleslawyer.budget import Budget
 from ruleslawyer.explore import context
 from ruleslawyer.explore import shapes as at
-from ruleslawyer.explore.grouping import Grouper, core_mask
-from ruleslawyer.explore.lanes import InLanes
+from ruleslawyer.explore.grouping import Grouper
 from ruleslawyer.explore.layout import Words
 from ruleslawyer.explore.native import Crew, Kernels, NativeStep, address, aligned_zeros, too_many_paths
 from ruleslawyer.explore.variants import Searching, Weighing
@@ -32,16 +31,14 @@ class Table:
         self._shards = [self._new_shard(shard, _FIRST_BITS) for shard in range(at.SHARDS)]
         self.scratch = [step.new_scratch(MOST_SUCCESSORS + at.PILED_UP) for _ in range(self.crew.size)]
         self._lines = np.empty((self.crew.size, at.SIFTED), np.int64)
-        self._core, self._widest = None, 1
-        if isinstance(step.compiler, InLanes):
-            self._core, self._widest = core_mask(step.layout, step.compiler.bulk), at.LANES
-            self._grouper = Grouper(self._core, self.crew, budget)
+        self._grouper = Grouper(step.compiler, self.crew, budget)
+        self._in_lanes, self._widest = False, at.LANES
         self.contexts = step.new_context(at.PARTS)
         self._job = np.zeros(at.ROUND_ROW, np.int64)
         self._fills = np.zeros((at.PARTS, at.SHARDS), np.int64)
         self._buckets = np.empty((at.PARTS * at.SHARDS, 0), np.int64)
         self._grow_buckets()
-        self.paths = 0
+        self.paths = self._plain_paths = 0
 
     def __len__(self) -> int:
         return int(self.rows[:, at.COUNT].sum())
@@ -57,10 +54,9 @@ class Table:
         self._budget.reserve(8 * words * len(self._buckets))
         self._buckets = np.empty((len(self._buckets), words), np.int64)
 
-    def group(self, states: Words, payloads: np.ndarray) -> None:
-        """Puts states that are about to be expanded in the order that suits the step."""
-        if self._core is not None and len(states) > 1:
-            self._grouper.group(states, payloads)
+    def prepare(self, states: Words, payloads: np.ndarray) -> None:
+        """In a large job: may reorder a layer that is about to be expanded, and take it in lanes."""
+        self._in_lanes = self._grouper.pays_after_ordering(states, payloads)
 
     def rounds(
         self, states: Callable[[], Words], first: int, last: int, wanted: int, chances: Words | None = None
@@ -72,7 +68,8 @@ class Table:
         """
         size = 2 * at.PARTS
         while first < last:
-            self.step.keep_up_with(self.paths)
+            if not self._in_lanes:
+                self.step.keep_up_with(self._plain_paths)
             end = min(last, first + size)
             paths = self._expand(states(), first, end, wanted, chances)
             before, filed = len(self), int(self._fills.sum()) // (8 * (self.words + 1))
@@ -81,6 +78,7 @@ class Table:
                 lambda _: self.kernels.absorb(address(self._job), address(self.rows), self._weighing), filed
             )
             self.paths += paths
+            self._plain_paths += 0 if self._in_lanes else paths
             yield len(self) - before
             growth = min(4, _PATHS_A_ROUND / (paths + 1), _FILED_A_ROUND / (filed + 1))
             size = max(1, min(1 << 18, int((end - first) * growth)))
@@ -100,21 +98,24 @@ class Table:
             return self.kernels.expand(address(job), address(scratch), address(scratch) + room, lines)
 
         while True:
+            in_lanes = self._in_lanes and self._widest > 1
+            step = self._grouper.step.address if in_lanes else self.step.address
+            lanes = (address(self._grouper.core), self._widest) if in_lanes else (0, 1)
             self._fills.fill(0)
             self.contexts[:, context.SLOTS :] = 0 if self._weighing else -1
             self.contexts[:, context.WANTED], self.contexts[:, context.PATHS] = wanted, 0
             job[at.STEP :] = (
-                self.step.address, address(states), 0 if chances is None else address(chances), first, last,
+                step, address(states), 0 if chances is None else address(chances), first, last,
                 address(self.contexts), self.contexts.shape[1],
                 address(self._buckets), self._buckets.shape[1], address(self._fills),
-                address(self.rows), 0 if self._core is None else address(self._core), self._widest, 0,
+                address(self.rows), *lanes, 0,
             )  # fmt: skip
             self._together(work, 16 * (last - first))
             if not job[at.TROUBLE]:
                 return int(self.contexts[:, context.PATHS].sum())
             if job[at.TROUBLE] == at.BUCKET_FULL:
                 self._grow_buckets()
-            elif self._widest == 1:
+            elif not in_lanes:
                 raise too_many_paths()
             else:
                 self._widest //= 8
