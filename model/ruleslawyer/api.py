@@ -13,6 +13,7 @@ from ruleslawyer.analysis.differences import Difference, difference, earlier_ver
 from ruleslawyer.analysis.job import Job, Options, describe
 from ruleslawyer.analysis.odds import checked_policy
 from ruleslawyer.analysis.rulings import with_rulings
+from ruleslawyer.analysis.size import with_positions
 from ruleslawyer.analysis.verdicts import blank_report, searched
 from ruleslawyer.errors import BadInput, suggestion
 from ruleslawyer.lowering.loader import load
@@ -45,7 +46,8 @@ def list_games(on_error: Callable[[BadInput], object] | None = None) -> list[Gam
 
 def explore(game: GameName, **options: Unpack[Options]) -> Report:
     """The findings, and the size of the game."""
-    return searched(Job.of(catalogue.find(game), options), "explore", [])
+    job = Job.of(catalogue.find(game), options)
+    return with_positions(job, searched(job, "explore", []))
 
 
 def verify(game: GameName, *, only: Sequence[str] = (), **options: Unpack[Options]) -> Report:

@@ -1,6 +1,6 @@
 """Breadth-first search over packed, reduced states."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
 import numpy as np
@@ -127,6 +127,12 @@ class NativeSearch(Search):
             self._parents = _with_room(self._parents[: self._listed], room)
         self._table.gather(self._states[self._listed :], self._parents[self._listed :])
         self._listed = needed
+
+    def count_at(self, steps: Collection[int]) -> int:
+        """How many states are about to begin one of these steps."""
+        is_counted = np.isin(np.arange(-1, len(self._steps)), list(steps))
+        pieces = np.array_split(self._states[: self._listed, 0], 1 + (self._listed >> 20))
+        return sum(int(is_counted[piece & self._step.layout.step.mask].sum()) for piece in pieces)
 
     def sample_moves(self, states: int) -> tuple[Layout, Words, Words]:
         """All the moves from some of the states so far, as the states before and after each."""

@@ -111,3 +111,17 @@ class PlainSearch(Search):
 
     def close(self) -> None:
         self._parent, self._successors = {}, {}
+
+
+def count_plainly(program: Program, steps: range, budget: Budget) -> int:
+    """The positions at which one of `steps` begins, and those at which play has ended."""
+    seen, pending, finished = {program.start()}, [program.start()], set()
+    while pending:
+        for path in paths(program, pending.pop()):
+            budget.tick(lambda: f"Counting: {len(seen):,} positions")
+            if path.outcome is Outcome.END:
+                finished.add(path.position.cells)
+            elif path.outcome is Outcome.NEXT and path.position not in seen:
+                seen.add(path.position)
+                pending.append(path.position)
+    return len(finished) + sum(position.step in steps for position in seen)
