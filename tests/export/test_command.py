@@ -5,7 +5,10 @@ import pytest
 
 from helpers import write_game
 from ruleslawyer import cli
+from ruleslawyer.analysis import catalogue
 from ruleslawyer.analysis.export import markov
+from ruleslawyer.analysis.job import Job
+from ruleslawyer.errors import BadInput
 from toys import DICE_AND_STEPS
 
 
@@ -68,3 +71,12 @@ def test_at_a_limit_the_old_file_stays(monkeypatch, option, status):
     Path("old.drn").write_text("old", encoding="utf-8")
     assert cli.run(["export", "kuhn-poker", "--out", "old.drn", *option.split()]) == status
     assert Path("old.drn").read_text(encoding="utf-8") == "old"
+
+
+def test_too_many_states_are_refused_long_before_they_are_written(monkeypatch):
+    monkeypatch.setattr(markov, "MOST_STATES", 3000)
+    monkeypatch.setattr(markov, "_WORTH_COUNTING", 100)
+    written, job = [], Job.of(catalogue.find("tic-tac-toe"), {})
+    with pytest.raises(BadInput, match="more than 3,000 states"):
+        markov.with_states(job, "random", (), lambda _, states: [written.append(one) for one in states])
+    assert 0 < len(written) < 100

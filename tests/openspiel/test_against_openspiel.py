@@ -18,6 +18,9 @@ GAMES = {
     "connect-four": ({"settings": {"width": 5}}, "ZERO_SUM", "DETERMINISTIC", "PERFECT"),
     "nim": ({"returns": "shares"}, "GENERAL_SUM", "DETERMINISTIC", "PERFECT"),
     "pig": ({"settings": {"goal": 10}}, "ZERO_SUM", "EXPLICIT_STOCHASTIC", "PERFECT"),
+    "short-whist": ({}, "ZERO_SUM", "EXPLICIT_STOCHASTIC", "IMPERFECT"),
+    "tall-tales": ({}, "ZERO_SUM", "EXPLICIT_STOCHASTIC", "IMPERFECT"),
+    "mirror-duel": ({"max_game_length": 30}, "ZERO_SUM", "EXPLICIT_STOCHASTIC", "IMPERFECT"),
     "chutes-and-ladders": ({"max_game_length": 30}, "IDENTICAL", "EXPLICIT_STOCHASTIC", "PERFECT"),
 }
 

@@ -1,6 +1,7 @@
 """Makes up a play that one seat cannot tell from the real one, for searches that must not peek."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from ruleslawyer.ir.expr import load
@@ -11,7 +12,7 @@ from ruleslawyer.openspiel.tree import CHANCE, Node
 
 def resampled(real: Node, seat: int, uniform: Callable[[], float]) -> Node:
     """Plays at random from the start, and backs up wherever the seat would have seen something else."""
-    wanted, evident = recalled(real, seat), _evident(real, seat)
+    wanted, evident, dead_ends = _clues(real, seat)
 
     def children(node: Node) -> Iterator[Node]:
         if not (choice := node.choice):
@@ -22,10 +23,11 @@ def resampled(real: Node, seat: int, uniform: Callable[[], float]) -> Node:
         # Efraimidis and Spirakis: a random order in which the likelier tend to come first.
         return map(node.child, sorted(odds, key=lambda action: -(uniform() ** (1 / odds[action]))))
 
-    pending, tried = [(iter([real.tree.root]), 0)], set[object]()
+    pending: list[tuple[Iterator[Node], int, Hashable]] = [(iter([real.tree.root]), 0, None)]
     while True:  # the real play is always there to be found
-        others, matched = pending[-1]
+        others, matched, key = pending[-1]
         if not (node := next(others, None)):
+            dead_ends.add(key)
             pending.pop()
             continue
         news = sight(node, seat).news
@@ -34,9 +36,14 @@ def resampled(real: Node, seat: int, uniform: Callable[[], float]) -> Node:
         matched += len(news)
         if matched == len(wanted) and node.player == real.player:
             return node
-        if (key := (node.start, node.picks, node.steps, matched)) not in tried:
-            tried.add(key)
-            pending.append((children(node), matched))
+        if (key := (node.start, node.picks, node.steps, matched)) not in dead_ends:
+            pending.append((children(node), matched, key))
+
+
+@lru_cache(1)
+def _clues(real: Node, seat: int) -> tuple[list[str], dict[tuple[int, Choose], int], set[Hashable]]:
+    """A search asks many times from one node, and a dead end stays one."""
+    return recalled(real, seat), _evident(real, seat), set()
 
 
 def _evident(real: Node, seat: int) -> dict[tuple[int, Choose], int]:

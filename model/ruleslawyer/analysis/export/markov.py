@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 from math import gcd, lcm
 from typing import NamedTuple, TypeVar
@@ -19,6 +21,7 @@ from ruleslawyer.ir.slicing import Slice, sliced
 from ruleslawyer.lowering.policies import following
 
 MOST_STATES = 3_000_000
+_WORTH_COUNTING = 20_000
 
 T = TypeVar("T")
 
@@ -44,7 +47,7 @@ class _Ending:
     amounts: tuple[int, ...]  # for each measure that is a chance
 
 
-_NEXT, _END = int(Outcome.NEXT), int(Outcome.END)
+_NEXT = int(Outcome.NEXT)
 
 
 class _OrderMatters(Exception):
@@ -102,20 +105,33 @@ class _Builder:
         self._keys: list[Hashable] = []
         self._numbers: dict[Hashable, int] = {}
         self._nothing = (0,) * len(measures)
+        self._last_state = lru_cache(10_000)(self._ending)
 
     def states(self) -> Iterator[State]:
         self._number(self._walk.start)
+        count_at = _WORTH_COUNTING
         for at, key in enumerate(self._keys):
+            if is_due := len(self._keys) > count_at:
+                count_at = MOST_STATES
             self._job.budget.tick(lambda: f"Listing states: {len(self._keys):,}")
-            if len(self._keys) > MOST_STATES:
-                hint = "Try smaller settings, or --turns."
-                raise BadInput(
-                    f"{self._job.spec.title} has more than {MOST_STATES:,} states to export. {hint}"
-                )
+            if len(self._keys) > MOST_STATES or (is_due and self._is_too_large()):
+                title, hint = self._job.spec.title, "Try smaller settings, or --turns."
+                raise BadInput(f"{title} has more than {MOST_STATES:,} states to export. {hint}")
             if isinstance(key, State):
                 yield key if key.actions else replace(key, actions=(Action(1, ((at, 1),), self._nothing),))
             else:
                 yield self._by_lot(at, key) if isinstance(key, _Ending) else self._position(key)
+
+    def _is_too_large(self) -> bool:
+        """The search counts states a hundred times faster than they can be written."""
+        if self._job.engine == "interpreter":
+            return False
+        from ruleslawyer.explore.explorer import Explorer
+
+        program = self._walk.program
+        search = Explorer(program, lambda: program, lambda _: False, self._job.budget, in_stages=False)
+        with closing(search):
+            return any(search.states > MOST_STATES for _ in search.run())
 
     def _number(self, key: Hashable) -> int:
         if (number := self._numbers.setdefault(key, len(self._keys))) == len(self._keys):
@@ -154,23 +170,22 @@ class _Builder:
             onward[target] = onward.get(target, 0) + part
         for part, whole, outcome, after, rewards, _, _ in ways:
             part *= common // whole
-            if outcome == _END:
-                after = _Ending(tuple(rewards[at] for at in self._chances))
-            elif outcome != _NEXT:
-                after = State((), is_stopped=True)
-            target = self._number(after)
+            target = self._number(after) if outcome == _NEXT else self._last_state(outcome, rewards)
             onward[target] = onward.get(target, 0) + part
-            amounts = tuple(rewards)
-            rewarded[amounts] = rewarded.get(amounts, 0) + part
-        gains = [
-            sum(part * rewards[at] for rewards, part in rewarded.items()) for at in range(len(self._measures))
-        ]
+            rewarded[rewards] = rewarded.get(rewards, 0) + part
+        gains = self._nothing
+        for rewards, part in rewarded.items():
+            gains = tuple([gain + part * reward for gain, reward in zip(gains, rewards, strict=False)])
         shared = gcd(*onward.values(), *gains)
         return Action(
             sum(onward.values()) // shared,
-            tuple(sorted((target, part // shared) for target, part in onward.items())),
-            tuple(gain // shared for gain in gains),
+            tuple(sorted([(target, part // shared) for target, part in onward.items()])),
+            tuple([gain // shared for gain in gains]),
         )
+
+    def _ending(self, outcome: int, rewards: tuple[int, ...]) -> int:
+        amounts = tuple(rewards[at] for at in self._chances)
+        return self._number(_Ending(amounts) if outcome == Outcome.END else State((), is_stopped=True))
 
     def _by_lot(self, at: int, ending: _Ending) -> State:
         """Half a win counts as a win half of the time, so that a label's chance is its measure's value."""

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from ruleslawyer.analysis.job import Job
 from ruleslawyer.interpreter.machine import paths
-from ruleslawyer.ir.program import Picks, Position
+from ruleslawyer.ir.program import Picks, Position, Program
 from ruleslawyer.ir.slicing import Slice
 
 
@@ -16,12 +16,13 @@ class Way(NamedTuple):
     whole: int
     outcome: int
     after: Hashable
-    rewards: list[int]
+    rewards: tuple[int, ...]
     picks: Picks
     flags: Hashable  # true if any is raised, and equal where the same are
 
 
 class Walker(Protocol):
+    program: Program
     start: Hashable
 
     def ways(self, state: Any) -> list[Way]: ...
@@ -36,17 +37,19 @@ def walker(job: Job, cut: Slice, *, plain: bool = False) -> Walker:
 
 class _Plain:
     def __init__(self, cut: Slice) -> None:
-        self._program = cut.program
+        self.program = cut.program
         self.start: Hashable = cut.program.start()
 
     def ways(self, state: Position) -> list[Way]:
         found = []
-        for path in paths(self._program, state):
-            rewards = [0] * len(self._program.measures)
+        for path in paths(self.program, state):
+            rewards = [0] * len(self.program.measures)
             for measure, amount in path.rewards:
                 rewards[measure] += amount
             part, whole = path.chance.as_integer_ratio()
-            found.append(Way(part, whole, path.outcome, path.position, rewards, path.picks, path.flags))
+            found.append(
+                Way(part, whole, path.outcome, path.position, tuple(rewards), path.picks, path.flags)
+            )
         return found
 
     def position(self, state: Position) -> Position:
@@ -59,6 +62,7 @@ class _Native:
         from ruleslawyer.explore.symmetry import Reduction
         from ruleslawyer.explore.variants import Tracing
 
+        self.program = cut.program
         self._step = NativeStep(Tracing(cut, Reduction.of(cut)), job.budget)
         layout, columns = self._step.layout, self._step.compiler.columns
         self._first = layout.pack(cut.program, cut.program.start())
@@ -80,7 +84,7 @@ class _Native:
                 row[whole],
                 row[outcome],
                 tuple(row[:words]),
-                row[rewards],
+                tuple(row[rewards]),
                 tuple(row[first : first + row[picks]]),
                 tuple(raised) if any(raised := row[flags]) else (),
             )

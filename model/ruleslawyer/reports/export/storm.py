@@ -63,19 +63,22 @@ def _fraction(part: int, whole: int) -> str:
     return str(part // shared) if shared == whole else f"{part // shared}/{whole // shared}"
 
 
+@lru_cache(100_000)
+def _rewards(gains: tuple[int, ...], whole: int, scales: tuple[int, ...]) -> str:
+    amounts = [_fraction(gain, whole * scale) for gain, scale in zip(gains, scales, strict=True)]
+    return f" [{', '.join(amounts)}]" if amounts else ""
+
+
 class _Drn:
     def __init__(self, measures: tuple[Measure, ...], names: list[str]) -> None:
-        self._scales, self._names = [measure.scale for measure in measures], names
+        self._scales, self._names = tuple(measure.scale for measure in measures), names
         self._lines: list[str] = []
         self._choices = 0
 
     def add(self, number: int, state: State, labels: list[str]) -> None:
         lines = [" ".join(["state", str(number), *(labels if number else ["init"])])]
         for at, (whole, onward, gains) in enumerate(state.actions):
-            rewards = [
-                _fraction(gain, whole * scale) for gain, scale in zip(gains, self._scales, strict=True)
-            ]
-            lines.append(f"\taction {at} [{', '.join(rewards)}]" if rewards else f"\taction {at}")
+            lines.append(f"\taction {at}{_rewards(gains, whole, self._scales)}")
             lines += [f"\t\t{target} : {_fraction(part, whole)}" for target, part in onward]
         self._lines.append("\n".join(lines))
         self._choices += len(state.actions)
@@ -83,7 +86,7 @@ class _Drn:
     def finish(self, kind: str, count: int, labelled: dict[str, list[int]]) -> list[str]:
         # Storm knows only the labels and rewards that occur, so they do in a state that nothing leads to.
         unused = [label for label, states in labelled.items() if not states]
-        self.add(count, State((Action(1, ((0, 1),), tuple(self._scales)),)), unused)
+        self.add(count, State((Action(1, ((0, 1),), self._scales),)), unused)
         head = [f"@type: {kind.upper()}", "@parameters", "", "@reward_models", " ".join(self._names)]
         head += ["@nr_states", str(len(self._lines)), "@nr_choices", str(self._choices), "@model"]
         return head + self._lines
