@@ -23,11 +23,15 @@ from ruleslawyer.lowering.policies import NO_SLIPS, SOLVED, following
 from ruleslawyer.lowering.steps import Lowered
 from ruleslawyer.results import Stats, Value
 
+_DEEP = 48  # steps
+
 
 class Effort(NamedTuple):
     fractions: bool = True  # without, they are worked out only where they are the quicker way
     paths: int = 400_000  # the most for fractions
     states: float = inf
+    negligible: float = 0.0  # very long plays with less chance than this in all are left to the bounds
+    patience: int = 1_000_000  # the positions to push before a deep game is tried from the end
 
 
 @dataclass(frozen=True)
@@ -109,16 +113,23 @@ def _pushed(job: Job, program: Program, effort: Effort, *, seats_in_order: bool 
     from ruleslawyer.explore.pushing import Pusher
 
     tally, stats, limit = _nothing_known(program), Stats(), ""
+    patience: float = effort.patience
     try:
         pusher, tried_fractions = Pusher(program, job.budget, in_stages=not seats_in_order), False
         with closing(pusher.layers()) as layers:
-            for tally in layers:
+            for depth, tally in enumerate(layers):
                 if pusher.is_cut_short and not seats_in_order:
                     layers.close()
                     return _pushed(job, replace(program, symmetry=Symmetry.NONE), effort, seats_in_order=True)
                 stats = Stats(pusher.states, pusher.transitions, symmetry=pusher.symmetry.name.lower())
                 if pusher.states > effort.states:
                     raise LimitReached(f"the limit of {effort.states:,.0f} positions")
+                if depth >= 4 * _DEEP and tally.running < effort.negligible:
+                    return _from_tally(job, program, tally, replace(stats, complete=True), "")
+                if depth >= _DEEP and pusher.states > patience and tally.running:
+                    patience = inf
+                    if odds := _from_the_end(job, program):
+                        return odds
                 is_small = pusher.widest < 20_000 if pusher.loops else pusher.transitions < 2 * effort.paths
                 if (
                     (pusher.loops or (effort.fractions and not tally.running))
@@ -134,6 +145,19 @@ def _pushed(job: Job, program: Program, effort: Effort, *, seats_in_order: bool 
     except LimitReached as reached:
         limit = str(reached)
     return _from_tally(job, program, tally, replace(stats, complete=not limit), limit)
+
+
+def _from_the_end(job: Job, program: Program) -> Odds | None:
+    from ruleslawyer.analysis.backwards import from_the_end
+
+    if not (found := from_the_end(program, job.budget)):
+        return None
+    values = {
+        measure.name: _value(measure, 0.0, bounds, unseen(job, measure, found.stopped))
+        for measure, bounds in zip(program.measures, found.sums, strict=True)
+    }
+    gap = max((high - low for low, high in found.sums), default=0.0)
+    return Odds(values, found.stats, found.stopped, running=gap)
 
 
 def _interpreted(job: Job, program: Program) -> Odds:

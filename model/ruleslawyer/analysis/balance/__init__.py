@@ -69,7 +69,7 @@ def _exact(
 ) -> Balance:
     effort = Effort(paths=_PATHS_FOR_FRACTIONS)
     first = weighed(job, _adding(program, [*outcomes, Sizes(quantities)], cards=True), effort)
-    effort = effort._replace(states=max(_FEW_STATES, _MOST_GROWTH * first.stats.states))
+    effort = effort._replace(negligible=1e-16, states=max(_FEW_STATES, _MOST_GROWTH * first.stats.states))
     is_too_large = not first.stats.complete and job.options.get("turns") is None
     unknowns = [f"The charts stopped at {first.limit}, so their figures are bounds."] if first.limit else []
 
