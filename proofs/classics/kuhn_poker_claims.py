@@ -1,4 +1,4 @@
-"""What holds in Kuhn poker however it is played. docs/games.md shows how to find its value."""
+"""What holds in Kuhn poker however it is played. docs/other-tools.md shows how to find its value."""
 
 from kuhn_poker import JACK, KING, Player
 from ruleslawyer.language import always, ends_within, payoff, possible, winners

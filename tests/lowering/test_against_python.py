@@ -103,7 +103,11 @@ def random_cells(program, random):
 
 
 def check(lines, random, positions=12):
-    code = HELPERS + "".join(f"    {line}\n" for line in lines)
+    code = (
+        "from itertools import combinations, permutations, product\n"
+        + HELPERS
+        + "".join(f"    {line}\n" for line in lines)
+    )
     program = lowered(DECLARATIONS + code)
     relabellings = {
         Symmetry.NONE: [],
@@ -200,6 +204,13 @@ def test_random_reactions_conflict_just_where_python_gives_different_results_in_
         "xs = []\nfor p in Player.all():\n    xs.extend(range(p.c))\nxs += [4]\nt.a = xs[1]",
         "w = ['a', 'b', 'a'][t.row[0]]\nt.flag = w == 'a' and w != ('b' if t.a else 'a')",
         "t.a = {'x': 1, 'y': 2}['x' if t.flag else 'y']",
+        "t.a = sum(t.row[: abs(t.b)], -4) % 5 - len(t.row[t.row[0] : t.row[1]])",
+        "t.a = [k for k in t.row if k][t.row[0] :][0]",
+        "t.a = t.b ** t.row[0] % 5",
+        "t.a = len([s for s in 'abca' if s == 'ab'[t.flag]])",
+        "t.a = [a - b for a, b in combinations([k for k in t.row if k], 2)][-1]",
+        "t.a = [row[0] - row[2] for row in permutations(t.row)][abs(t.b)]",
+        "t.a = sum(p.c > k for p, k in product(Player.all(), range(t.b))) % 5",
         "t.a = max(*t.row) - len([*t.row, *range(t.b)]) % 3",
     ],
 )

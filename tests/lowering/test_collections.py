@@ -88,3 +88,25 @@ def test_a_list_that_may_be_shared_is_not_changed(body):
     with pytest.raises(SpecError) as refusal:
         lowered(toy(body))
     assert refusal.value.code == "E208"
+
+
+def test_a_dict_in_the_position_goes_by_its_keys():
+    field = "d: dict[Card, int] = {c: count(upto=5, start=c.level) for c in (C, A)}"
+    rest = f"class More(Table):\n    {field}\nmore = More()"
+    body = """
+        more.d[table.deck.draw()] += 2
+        table.n = sum(card.level * n for card, n in more.d.items()) + more.d.get(B, 1) + (A in more.d)
+    """
+    played = Played(toy(body, rest))
+    assert (played.values("d"), played.values("n")) == ({(5, 1), (3, 3)}, {18, 14})
+    assert played.holes == {"gap:not_listed+turn"}
+
+
+def test_a_pair_can_be_a_field():
+    rest = "class More(Table):\n    at: tuple[int, int] = (count(upto=3), count(upto=3))\nmore = More()"
+    assert Played(toy("x, y = more.at\nmore.at = (x + 1, y + 2)", rest)).values("at") == {(1, 2)}
+
+
+def test_a_pile_can_be_shuffled_and_cleared():
+    body = "table.spare.put(A)\ntable.spare.put(B)\ntable.spare.shuffle()\ntable.deck.clear()\n"
+    assert Played(toy(body + "table.n = table.spare.draw().level + len(table.deck)")).values("n") == {1, 2}

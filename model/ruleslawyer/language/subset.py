@@ -10,6 +10,7 @@ from ruleslawyer.language.source import Located, Source, names_bound
 
 LIBRARY = "ruleslawyer.language"
 
+_USED_UP = ("zip", "enumerate", "reversed")  # in Python, these can be gone through only once
 _ALLOWED = (
     ast.Module, ast.ImportFrom, ast.alias, ast.ClassDef, ast.FunctionDef, ast.arguments, ast.arg, ast.Return,
     ast.Assign, ast.AnnAssign, ast.AugAssign, ast.For, ast.If, ast.Expr, ast.Pass, ast.Break, ast.Continue,
@@ -101,9 +102,7 @@ def _refused_form(node: ast.AST) -> str:
             return "half of a surrogate pair"
         case ast.ListComp() | ast.GeneratorExp() if any(loop.is_async for loop in node.generators):
             return "'async'"
-        case ast.Assign(
-            targets=[ast.Name()], value=ast.Call(func=ast.Name(id="zip" | "enumerate" | "reversed" as name))
-        ):
+        case ast.Assign(targets=[ast.Name()], value=ast.Call(func=ast.Name(id=name))) if name in _USED_UP:
             return f"keeping {name}() for later without list() around it"
         case ast.keyword(arg=None):
             return "'**'"

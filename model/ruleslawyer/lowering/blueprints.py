@@ -20,12 +20,16 @@ from ruleslawyer.lowering.values import (
     BOOL,
     INT,
     NONE,
+    Mapped,
+    Scalar,
     Seq,
     Sort,
+    Text,
     Value,
     boolean,
     check_length,
     fixed_number,
+    fixed_text,
     mismatch,
     number,
     seq,
@@ -82,6 +86,8 @@ def stack(ctx: Context, *, upto: Value, of: Value = NONE) -> Value:
 
 @builtin()
 def hidden(ctx: Context, start: Value, /) -> Value:
+    if isinstance(start, Mapped):
+        return Mapped([(key, hidden(ctx, value)) for key, value in start.pairs])
     if isinstance(start, Seq):
         return Seq([entry._replace(value=hidden(ctx, entry.value)) for entry in start.entries], start.order)
     return replace(_blueprint(start), is_hidden=True)
@@ -129,9 +135,18 @@ def _field(
             "E305", "this field needs a starting value", "Such as '= count(upto=5)' or '= False'."
         )
     with ctx.using(top_level=True):
-        dims, cells = _cells(ctx, evaluate(ctx, body.scope, member.default))
+        start, keys = evaluate(ctx, body.scope, member.default), tuple[Value, ...]()
+        if isinstance(start, Mapped):
+            keys, start = tuple(key for key, _ in start.pairs), seq(value for _, value in start.pairs)
+        dims, cells = _cells(ctx, start)
     role = cells[0].role
-    wanted = {"pile": ("Pile",), "hand": ("Hand",)}.get(role, ("list",) * len(dims))
+    wanted = {"pile": ("Pile",), "hand": ("Hand",)}.get(role, ("dict",) if keys else ("list",) * len(dims))
+    if dims and role in ("hand", "pile"):
+        hint = "Give each a field of its own. For a row of single cards, use list[Card | None] or a stack()."
+        raise SpecError("E305", f"a {role} cannot be part of a list", hint)
+    if keys and (len(dims) > 1 or not all(_is_plain(ctx, key) for key in keys)):
+        hint = "What each player has is a field of the Seat."
+        raise SpecError("E305", "a dict in the position has plain values, and its keys are not players", hint)
     if (
         annotation.wrappers != wanted
         or any(cell.role != role for cell in cells)
@@ -151,8 +166,16 @@ def _field(
         made = new_field(ctx, name, sort, low - optional, high, per_seat=per_seat, dims=dims)
         made.optional, made.limits = optional, [cell.limits for cell in cells if cell.limits]
     made.role, made.hidden, made.until = role, any(cell.is_hidden for cell in cells), cells[0].until
-    made.grows = grows
+    made.grows, made.keys = grows, keys
+    made.key_names = tuple(fixed_text(Text(key.words(ctx))) for key in keys)
     return made, cells
+
+
+def _is_plain(ctx: Context, key: Value) -> bool:
+    """A player among the keys would tell the seats apart without anyone noticing."""
+    if isinstance(key, Seq):
+        return all(_is_plain(ctx, part) for _, part in key.entries)
+    return isinstance(key, Text) or (isinstance(key, Scalar) and key.sort is not ctx.spec.seat)
 
 
 def _cells(ctx: Context, value: Value) -> tuple[tuple[int, ...], list[Blueprint]]:
@@ -163,7 +186,10 @@ def _cells(ctx: Context, value: Value) -> tuple[tuple[int, ...], list[Blueprint]
         rows.append(_cells(ctx, row))
         check_length(len(rows) * prod(rows[0][0]))
     if len({dims for dims, _ in rows}) != 1:
-        raise SpecError("E305", "a list in the position needs at least one item, and rows of one length")
+        hint = "" if rows else "A list that starts empty and grows is a stack(upto=...)."
+        raise SpecError(
+            "E305", "a list in the position needs at least one item, and rows of one length", hint
+        )
     return (len(rows), *rows[0][0]), [cell for _, cells in rows for cell in cells]
 
 

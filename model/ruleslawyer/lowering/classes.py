@@ -117,7 +117,10 @@ def read_annotation(scope: Scope, node: ast.expr | None) -> Annotation:
         case ast.BinOp(op=ast.BitOr(), left=inner, right=ast.Constant(value=None)):
             return read_annotation(scope, inner)._replace(optional=True)
         case ast.Subscript(value=ast.Name(id=outer), slice=inner):
-            read = read_annotation(scope, inner)
+            # The last type in dict[Key, int] or tuple[int, int] is that of the items.
+            read = read_annotation(
+                scope, inner.elts[-1] if isinstance(inner, ast.Tuple) and inner.elts else inner
+            )
             wrapper = scope.find(outer)
             name = wrapper.name if isinstance(wrapper, Base | Builtin) else outer
             return read._replace(wrappers=(name, *read.wrappers))

@@ -29,6 +29,8 @@ class Field:
     role: str = "plain"  # or hand, pile, status, or internal: the last is left out of a play's changes
     until: Value | None = None  # the event that ends a status
     grows: bool = False  # a stack: its items come first, and the other cells are None
+    keys: tuple[Value, ...] = ()  # of a dict, one for each cell
+    key_names: tuple[str, ...] = ()
     is_scratch: bool = False  # it only carries a chain of events on, and is no part of the table
     unseen: bool = False  # scratch that may hold a secret
 

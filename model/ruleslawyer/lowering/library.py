@@ -10,6 +10,7 @@ from ruleslawyer.lowering.values import NONE, Value
 
 PYTHON: dict[str, Value] = {}  # the few of Python's own names that the language has
 IMPORTABLE: dict[str, Value] = {}  # those of ruleslawyer.language
+ITERTOOLS: dict[str, Value] = {}
 LAZY = ("enumerate", "zip", "reversed")  # in Python these read their lists only as a loop goes along
 
 F = TypeVar("F", bound=Callable[..., Value | None])

@@ -8,7 +8,7 @@ from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Symmetry
 from ruleslawyer.lowering.context import Context
 from ruleslawyer.lowering.holes import as_number, present, require
-from ruleslawyer.lowering.library import IMPORTABLE, PYTHON, builtin
+from ruleslawyer.lowering.library import PYTHON, builtin
 from ruleslawyer.lowering.loops import fold, mapped
 from ruleslawyer.lowering.merging import either_value, remake
 from ruleslawyer.lowering.operators import all_there, arithmetic, fitting, packed
@@ -65,9 +65,10 @@ def len_(ctx: Context, items: Value, /) -> Value:
 
 
 @builtin(PYTHON)
-def sum_(ctx: Context, items: Value, /) -> Value:
+def sum_(ctx: Context, items: Value, /, start: Value | None = None) -> Value:
     found = listed(ctx, items)
-    return number(fold(ctx, "+", 0, numbers(ctx, found, 0), found.order))
+    total = number(fold(ctx, "+", 0, numbers(ctx, found, 0), found.order))
+    return arithmetic(ctx, ast.Add(), start, total) if start else total
 
 
 @builtin(PYTHON)
@@ -198,18 +199,3 @@ def next_(ctx: Context, items: Value, default: Value | None = None, /) -> Value:
         if there != ex.FALSE:
             result = remake(either_value(there, value, result), ctx.out.tame) if result else value
     return result or NONE
-
-
-@builtin(IMPORTABLE)
-def pairs(ctx: Context, items: Value, /) -> Value:
-    found = listed(ctx, items)
-    check_length(len(found.entries) * (len(found.entries) - 1) // 2)
-    # Which of the two comes first is then decided by the order of the list.
-    entries = packed(ctx, found) if found.order else found.entries
-    return Seq(
-        [
-            Item(ex.both(first.there, second.there), seq([first.value, second.value]))
-            for at, first in enumerate(entries)
-            for second in entries[at + 1 :]
-        ]
-    )

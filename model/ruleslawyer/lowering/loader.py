@@ -20,7 +20,7 @@ from ruleslawyer.lowering.spec import Choices, Declared, Scope, Spec, plain_name
 from ruleslawyer.lowering.state import SeatClass, TableClass
 from ruleslawyer.lowering.statements import Function, run
 from ruleslawyer.lowering.values import Value
-from ruleslawyer.lowering.vocabulary import IMPORTABLE, PYTHON
+from ruleslawyer.lowering.vocabulary import IMPORTABLE, ITERTOOLS, PYTHON
 
 _FOR_CLAIMS = {
     "always",
@@ -79,6 +79,7 @@ def load(source: Source, claims: Source | None, choices: Choices) -> Spec:
 def _read_file(
     ctx: Context, source: Source, modules: dict[str, dict[str, Value]], misplaced: set[str]
 ) -> Scope:
+    modules = {"itertools": ITERTOOLS} | modules
     check_forms(source, [*modules, "__future__"])
     check_names(source, PYTHON, IMPORTABLE)
     scope = Scope({}, source, Scope(dict(PYTHON), source), code=source.tree)

@@ -74,7 +74,7 @@ def arithmetic(ctx: Context, op: ast.operator, left: Value, right: Value) -> Val
         case ast.Div():
             return ratio(ctx, a, b)
         case ast.Pow():
-            result = _power(ctx, a, fixed_number(right))
+            result = _power(ctx, a, b)
         case ast.BitAnd() | ast.BitOr() | ast.BitXor():
             result = bitwise(ctx, op, a, b)
             if all(isinstance(one, Scalar) and one.sort is BOOL for one in (split(left)[1], split(right)[1])):
@@ -92,13 +92,14 @@ def fitting(value: Expr) -> Expr:
     return value
 
 
-def _power(ctx: Context, base: Expr, exponent: int) -> Expr:
-    if not 0 <= exponent < 64:
+def _power(ctx: Context, base: Expr, exponent: Expr) -> Expr:
+    if not 0 <= exponent.high < 64:
         raise SpecError("E403", "an exponent must be from 0 to 63")
-    result = ex.ONE
-    for _ in range(exponent):
-        result = ctx.out.tame(fitting(ex.mul(result, base)))
-    return result
+    require(ctx, ex.le(ex.ZERO, exponent), "out_of_range", "A rule takes a negative power.")
+    powers = [ex.ONE]
+    for _ in range(exponent.high):
+        powers.append(ctx.out.tame(fitting(ex.mul(powers[-1], base))))
+    return ex.select(ctx.out.tame(ex.greatest(exponent, ex.ZERO)), powers)
 
 
 def ratio(ctx: Context, top: Expr, bottom: Expr) -> Ratio:
@@ -186,9 +187,9 @@ def equal(ctx: Context, a: Value, b: Value) -> Expr:
         (has_a, a), (has_b, b) = split(a), split(b)
         same = ex.FALSE if a is NONE or b is NONE else equal(ctx, a, b)
         if isinstance(a, Scalar) and isinstance(b, Scalar):
-            for there, one, also, other in ((has_a, a, has_b, b), (has_b, b, has_a, a)):
-                if also == ex.TRUE and (cell := _cell_behind(there, one.expr)) and cell.low < other.expr.low:
-                    return ex.eq(cell, other.expr)
+            for there, own, also, sure in ((has_a, a.expr, has_b, b.expr), (has_b, b.expr, has_a, a.expr)):
+                if also == ex.TRUE and (cell := _cell_behind(there, own)) and cell.low < sure.low:
+                    return ex.eq(cell, sure)
         return ex.ite(ex.both(has_a, has_b), same, ex.negate(ex.either(has_a, has_b)))
     match a, b:
         case Scalar(), Scalar() if a.sort is b.sort or {a.sort, b.sort} == {INT, BOOL}:
@@ -262,6 +263,8 @@ def contains(ctx: Context, container: Value, wanted: Value) -> Expr:
     container = present(ctx, container)
     if isinstance(container, Container):
         return container.holds(ctx, wanted)
+    if isinstance(container, Text):
+        raise SpecError("E205", "'in' cannot look inside text", "Use a list of texts.")
     entries = container.items(ctx).entries
     found = (ex.both(there, equal(ctx, value, wanted)) for there, value in entries if there != ex.FALSE)
     return ctx.out.tame(ex.any_of(found))
@@ -347,7 +350,23 @@ def item_of(ctx: Context, container: Value, index: Value) -> Value:
     return pick_from(ctx.out.tame(at), [value for _, value in entries])
 
 
+def _window(ctx: Context, container: Value, start: Value, end: Value) -> Seq:
+    """A slice whose ends depend on the position. As with an index, these cannot count from the end."""
+    entries = packed(ctx, container.items(ctx))
+    first = ex.ZERO if start is NONE else as_number(ctx, start)
+    limit = ex.const(len(entries)) if end is NONE else as_number(ctx, end)
+    words = "A rule cuts a list at a negative place."
+    require(ctx, ex.le(ex.ZERO, ex.least(first, limit)), "out_of_range", words)
+    inside = (ex.both(ex.le(first, at), ex.lt(at, limit)) for at in map(ex.const, range(len(entries))))
+    return Seq([Item(ex.both(one.there, fits), one.value) for one, fits in zip(entries, inside, strict=True)])
+
+
 def slice_of(ctx: Context, container: Value, bounds: list[Value]) -> Seq:
+    if (
+        any(isinstance(bound, Scalar) and not bound.expr.is_const for bound in bounds[:2])
+        and bounds[2] is NONE
+    ):
+        return _window(ctx, container, bounds[0], bounds[1])
     start, end, stride = (None if bound is NONE else fixed_number(bound) for bound in bounds)
     if stride == 0:
         raise SpecError("E209", "a slice cannot go in steps of 0")

@@ -40,6 +40,8 @@ class Pile(Holder):
             "put_anywhere": self._put_anywhere,
             "remove": self._remove,
             "count": self._count,
+            "clear": self._clear,
+            "shuffle": self._shuffle,
         }
         if name == "top":
             return self._top(ctx)
@@ -136,13 +138,22 @@ class Pile(Holder):
     def _add(self, ctx: Context, card: Value, /) -> None:
         """Shuffles the card in, so every known place is forgotten."""
         self._count_in(ctx, card)
+        self._shuffle(ctx)
+
+    def _shuffle(self, ctx: Context) -> None:
+        ctx.must_be_able_to("shuffle")
         self._set_known(ctx, [_UNKNOWN] * len(self._known(ctx)))
+
+    def _clear(self, ctx: Context) -> None:
+        for card in range(self.field.width):
+            write(ctx, self.field, self.seat, ex.const(card), ex.ZERO)
+        self._shuffle(ctx)
 
     def _remove(self, ctx: Context, card: Value, /) -> None:
         words = ("A rule takes ", card, " from ", *self.name(ctx), ", where there is none.")
         require(ctx, self.holds(ctx, card), "not_in_pile", *words)
         self._change(ctx, self.checked(ctx, card), -1)
-        self._set_known(ctx, [_UNKNOWN] * len(self._known(ctx)))
+        self._shuffle(ctx)
 
     def _put(self, ctx: Context, card: Value, /, place: Value | None = None) -> None:
         ctx.must_be_able_to("add to a pile")

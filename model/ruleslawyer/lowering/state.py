@@ -207,9 +207,12 @@ def fetch(
     if source.role in ("pile", "hand"):
         return (Pile if source.role == "pile" else Hand)(source, seat)
     if dims := source.dims if dims is None else dims:
+        from ruleslawyer.lowering.keyed import Keyed
         from ruleslawyer.lowering.stacks import Stack
 
-        return (Stack if source.grows else Row)(source, seat, offset, dims, len(ctx.replaced))
+        return (Stack if source.grows else Keyed if source.keys else Row)(
+            source, seat, offset, dims, len(ctx.replaced)
+        )
     return source.decode(read(ctx, source, seat, offset), ctx)
 
 

@@ -253,6 +253,9 @@ class Text(Value):
     def describe(self) -> str:
         return "text"
 
+    def items(self, ctx: Context) -> Seq:
+        return seq(map(text, fixed_text(self)))
+
     def words(self, ctx: Context) -> Words:
         return self.pieces
 

@@ -21,7 +21,7 @@ from ruleslawyer.lowering.values import Scalar, Seq, Text, Value, seq, split
 
 def describing(ctx: Context, lower: Callable[[], Value]) -> Words:
     """Works out words in such a way that they can have no effect on play."""
-    if ctx.purpose.policy or ctx.mode.bail:
+    if (ctx.purpose.policy and not ctx.purpose.is_strategic) or ctx.mode.bail:
         return ()
 
     def words(give_up: Exit) -> Value:
