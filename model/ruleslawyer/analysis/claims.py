@@ -173,13 +173,13 @@ class Judge:
         from ruleslawyer.smt.search import find_play
         from ruleslawyer.smt.unrolling import MUCH_EFFORT, SOME_EFFORT
 
+        lowered, met = job.lowered(Purpose(claims=(claim,), strict=True)), Flag("met", (claim.name,))
         if check.play:
             steps, effort = 1 + sum(move.step != "setup" for move in check.play.moves), MUCH_EFFORT // 20
-        elif isinstance(shape, Longest) and all(phase.is_turn for phase in job.spec.phases):
+        elif isinstance(shape, Longest) and all(step.is_turn for step in lowered.program.steps[1:]):
             steps, effort = 1 + shape.turns, SOME_EFFORT
         else:
             return check
-        lowered, met = job.lowered(Purpose(claims=(claim,), strict=True)), Flag("met", (claim.name,))
         try:
             route = find_play(lowered.program, met, steps, job.budget, effort)
         except LimitReached:

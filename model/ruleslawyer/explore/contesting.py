@@ -1,4 +1,4 @@
-"""The compiled step of a contest. Its records are leaves, and a list of tokens says how they hang together."""
+"""The compiled step of a contest. Its records are leaves, and tokens say how they hang together."""
 
 from ruleslawyer.explore import context, nodes
 from ruleslawyer.explore.codegen import Compiler

@@ -12,7 +12,7 @@ from ruleslawyer.explore import context
 from ruleslawyer.explore import nodes as at
 from ruleslawyer.explore.contest import Contest
 from ruleslawyer.explore.contesting import Contesting
-from ruleslawyer.explore.layout import Words
+from ruleslawyer.explore.layout import Spot, Words
 from ruleslawyer.explore.native import Kernels, NativeStep, address, too_many_paths
 from ruleslawyer.ir.expr import Var
 from ruleslawyer.ir.program import MOST_SUCCESSORS, Position
@@ -86,6 +86,8 @@ class Solver:
         self.contest, self.is_sure, self.budget, self._most_work = contest, is_sure, budget, most_work
         self._step = NativeStep(compiler := Contesting(contest.cut()), budget)
         self._words, self._sites = compiler.layout.words, list(compiler.sites)
+        shared = (var for var in contest.program.fields if not var.per_seat)
+        self._shared = [spot for var in shared for spot in compiler.layout.spots.get(var, ())]
         self.symmetry = compiler.reduction.symmetry
         self._kernels = Kernels(self._words, budget, _MODULES)
         self._context = self._step.new_context()[0]
@@ -124,6 +126,11 @@ class Solver:
 
     def is_part_made(self, state: State) -> bool:
         return bool(self._step.program.steps[(state[0] & self._step.layout.step.mask) - 1].seats_done)
+
+    def changed_on_the_table(self, state: State, other: State) -> list[Spot]:
+        """The cells that differ, of those that belong to no seat."""
+        differ = [own ^ theirs for own, theirs in zip(state, other, strict=True)]
+        return [spot for spot in self._shared if differ[spot.word] >> spot.shift & spot.mask]
 
     def value(self, state: State) -> tuple[float, float]:
         """Sound bounds on what the side can force."""

@@ -110,7 +110,8 @@ class Goals:
     def _payoffs(self) -> Iterator[Goal]:
         stem, text = "payoff", "The payoff."
         for measure in self._job.spec.measures:
-            assert isinstance(node := measure.function.node, ast.FunctionDef)
+            node = measure.function.node
+            assert isinstance(node, ast.FunctionDef)
             plain = [f"return payoff({argument.arg})" for argument in node.args.args]
             if (
                 measure.name != "win"

@@ -56,7 +56,7 @@ def unfolded(
 
 
 def way_out(graph: Graph, chooser: int) -> dict[int, int]:
-    """The vertices from which the chooser can give play a chance to end, nearest first, each with its way on."""
+    """Where the chooser can give play a chance to end, nearest first, each with its way on."""
     before: list[list[int]] = [[] for _ in graph]
     for at, vertex in enumerate(graph):
         for _, child in vertex.edges:

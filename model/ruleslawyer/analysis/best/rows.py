@@ -1,4 +1,4 @@
-"""Sums up many situations, each with its choice, in few rows. The first row that fits is the one to follow."""
+"""Sums up many situations, each with its choice, in few rows. The first row that fits is followed."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ruleslawyer.analysis.best.plans import purposeful
 from ruleslawyer.analysis.best.walking import Chosen, Standing, Walker, slips_from
 from ruleslawyer.analysis.narration import tell
 from ruleslawyer.errors import EngineFault
@@ -21,9 +22,10 @@ def survived(walker: Walker) -> Slips | None:
 
 
 def beating_play(walker: Walker, slips: int) -> Play:
-    """The side plays so as to survive one slip fewer than are left, which makes the adversary use them all."""
+    """The side plays so as to survive one slip fewer than are left, so that all must be used."""
     standing, route, notes = walker.start(slips), list[Picks](), list[list[str]]()
     seen: dict[Standing, int] = {}
+    loop = None
     while standing not in seen:
         seen[standing] = len(route)
         chosen, slipped = _step(walker, standing)
@@ -36,7 +38,8 @@ def beating_play(walker: Walker, slips: int) -> Play:
                 raise EngineFault(f"the interpreter does not lose the play {route}")
             break
         standing = walker.after(standing, chosen, halt)
-    loop = seen[standing] if halt.at.outcome is Outcome.NEXT else None  # type: ignore[union-attr]
+    else:
+        loop = seen[standing]
     play = tell(walker.goal.lowered, tuple(route), repeats_from=loop).play
     moves = zip(play.moves, notes[len(notes) - len(play.moves) :], strict=True)
     return replace(play, moves=tuple(replace(move, lines=(*own, *move.lines)) for move, own in moves))
@@ -53,7 +56,7 @@ def _step(walker: Walker, standing: Standing) -> tuple[Chosen, list[str]]:
         if move and move not in chosen:
             parts = walker.parts(standing, chosen, halt)
             ours = [part for part in parts if part.seat in walker.side]
-            planned = walker.plan(walker.follow(hoped, chosen), ours, lambda *_: ())
+            planned = purposeful(walker, states[1], walker.follow(hoped, chosen), ours, 1)
             made = planned | {move: 0}
             if walker.follow(lost, chosen | made).high and walker.may_slip(standing, chosen):
                 for part, other in slips_from(planned, ours):

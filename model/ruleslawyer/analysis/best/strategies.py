@@ -2,30 +2,25 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable
-from contextlib import closing
-from dataclasses import replace
 from functools import cache
 from math import inf
 
 from ruleslawyer.analysis.best.cases import Cases, Turn, guarantee
 from ruleslawyer.analysis.best.graphs import unfolded, way_out
+from ruleslawyer.analysis.best.plans import best_play, purposeful
 from ruleslawyer.analysis.best.rows import Choice, Situation, fewest_rows, looked_up
 from ruleslawyer.analysis.best.walking import Chosen, Walker, good_edges
 from ruleslawyer.analysis.exact import TooCostly
-from ruleslawyer.analysis.narration import sentence, tell
-from ruleslawyer.errors import EngineFault
+from ruleslawyer.analysis.narration import sentence
 from ruleslawyer.explore import nodes
-from ruleslawyer.explore.explorer import Explorer
 from ruleslawyer.explore.solver import Node
-from ruleslawyer.interpreter.machine import replay
-from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Var
-from ruleslawyer.ir.program import Choose, Flag, If, Mark, Outcome, Reward, Stmt, rewritten
+from ruleslawyer.ir.program import Choose, Outcome
 from ruleslawyer.results import Strategy, counted, seat_name
 
 _MOST_ROWS = 40
-_MOST_EDGES = 40_000
-_MOST_STATEMENTS = 1_500_000
+_MOST_EDGES = 8_000
+_MOST_STATEMENTS = 600_000
 _MOST_STEPS_TO_OPEN = 20
 
 
@@ -46,23 +41,14 @@ def _title(walker: Walker, what: str, *, shown_only: bool = False) -> str:
 
 
 def _plan(walker: Walker, worth: int, turn_word: str) -> Strategy:
-    """With nobody against it and no chance, the team follows the shortest of the best plays."""
-    best, program = Flag("met", ("best",)), walker.contest.program
-
-    def change(stmt: Stmt) -> list[Stmt]:
-        return [If(ex.eq(stmt.amount, ex.const(worth)), [Mark(best)])] if isinstance(stmt, Reward) else [stmt]
-
-    marked = replace(
-        program, steps=tuple(replace(one, body=rewritten(one.body, change)) for one in program.steps)
-    )
-    with closing(Explorer(marked, lambda: marked, best.__eq__, walker.solver.budget)) as search:
-        route = search.route(best) if any(best in search.reached for _ in search.run()) else ()
-    if not route or replay(program, route)[-1][1].rewards != ((0, worth),):
-        raise EngineFault(f"no play is worth the {worth} that best play should give")
-    moves = [move for move in tell(walker.goal.lowered, route).play.moves if move.choices]
-    rows = [(str(move.turn), move.situation, " ".join(words for _, words in move.choices)) for move in moves]
+    play = best_play(walker, worth)
+    rows = [
+        (str(move.turn), move.situation, " ".join(words for _, words in move.choices))
+        for move in play.moves
+        if move.choices
+    ]
     return Strategy(
-        _title(walker, "A shortest plan", shown_only=True),
+        _title(walker, "A shortest plan" if play.shortest else "A plan", shown_only=True),
         () if rows else ("There is nothing to choose.",),
         ((turn_word, "", "play"), *rows) if rows else (),
         "The interpreter replayed it to the end.",
@@ -159,7 +145,7 @@ def _opening(walker: Walker, left: int) -> Strategy | None:
             if move and move not in chosen:
                 parts = walker.parts(standing, chosen, halt)
                 ours = [part for part in parts if part.seat in walker.side]
-                planned = walker.plan(node, ours, lambda *_: ())
+                planned = purposeful(walker, walker.state(standing), node, ours, node.low)
                 if node.low > walker.contest.bottom and any(len(part.options) > 1 for part in ours):
                     words = (walker.words(standing, chosen, parts, part, planned[part.pick]) for part in ours)
                     before = " ".join([*story, *map(sentence, halt.told)])

@@ -151,10 +151,10 @@ def _notes(job: Job, goals: list[Goal], found: _Figures, slips: int | None) -> l
         "In a joint move the seat commits first and the others answer, "
         "so choosing at random might gain it more.": not contest.is_team and contest.has_joint_moves,
         "Winning and the payoff are each played for alone.": len({goal.is_chance for goal in goals}) > 1,
-        f"The figures are against the worst {counted(slips or 0, 'slip')} in a game.": bool(slips),
+        f"The figures allow for {counted(slips or 0, 'slip')} in a game, at the worst time.": bool(slips),
         f"Each choice is made at random with chance {contest.slip_chance}.": bool(contest.slip_chance),
-        "Play can run into an open hole, or round a loop that it very seldom leaves, so the figures are bounds. "
-        "They take a hole to be worth no more and no less than some ending.": not found.limit
+        "Play can run into an open hole, or round a loop that it very seldom leaves, so the figures "
+        "are bounds. They take a hole to be worth no more and no less than some ending.": not found.limit
         and any(value.value is None for value in found.values.values()),
     }
     return [note for note, applies in notes.items() if applies]
