@@ -14,8 +14,10 @@ from ruleslawyer.analysis.job import Job, Options, describe
 from ruleslawyer.analysis.odds import checked_policy
 from ruleslawyer.analysis.rulings import with_rulings
 from ruleslawyer.analysis.size import with_positions
+from ruleslawyer.analysis.teams import wins_together
 from ruleslawyer.analysis.verdicts import blank_report, searched
 from ruleslawyer.errors import BadInput, suggestion
+from ruleslawyer.lowering.context import Purpose
 from ruleslawyer.lowering.loader import load
 from ruleslawyer.lowering.spec import Choices, Claim, plain_name
 from ruleslawyer.results import Game, Report
@@ -57,10 +59,15 @@ def verify(game: GameName, *, only: Sequence[str] = (), **options: Unpack[Option
     if only or job.engine == "z3" or not report.stats.complete:
         return report
     if report.stats.states > _MOST_STATES_FOR_ODDS:
-        return replace(
-            report, notes=(*report.notes, "The odds take a search of their own: see 'verify odds'.")
-        )
-    return answered(job, report, Asked())
+        note = "The odds take a search of their own: see 'verify odds'."
+        report = replace(report, notes=(*report.notes, note))
+    else:
+        report = answered(job, report, Asked())
+    if job.engine == "interpreter" or not wins_together(job.reducible(Purpose(policy="random", strict=True))):
+        return report
+    from ruleslawyer.analysis.ladder import with_ladder
+
+    return with_ladder(job, report)
 
 
 def odds(

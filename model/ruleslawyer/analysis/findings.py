@@ -54,7 +54,7 @@ class Findings:
             name = finding_id(flag)
             self.found[name] = replace(self.found[name], settled_by=_settlers(survey, flag, in_force=False))
         if isinstance(survey.shape, Loop):
-            self.add(_endless(survey, survey.shape))
+            self.add(endless_finding(survey, survey.shape))
         for use in rule_uses(survey):
             if use.fires == "no" and not use.is_erratum:
                 title = "This rule never makes a difference: no play brings it into use."
@@ -150,12 +150,12 @@ def loop_story(survey: Survey, loop: Loop) -> Story:
     return survey.story_of(lambda: loop.route, loop.start)
 
 
-def _endless(survey: Survey, loop: Loop) -> Finding:
+def endless_finding(survey: Survey, loop: Loop) -> Finding:
     story, spec = loop_story(survey, loop), survey.job.spec
     fired = {
         flag.names[0] for _, path in story.steps[loop.start :] for flag in path.flags if flag.kind == "fired"
     }
-    cited = tuple(rule.cite() for rule in spec.rules.values() if rule.name in fired)
+    cited = tuple(rule.cite() for rule in spec.rules.values() if rule.name in fired and rule.in_force)
     if not loop.can_always_end:
         note = (
             "From some positions the game cannot end at all, so random play does not end with probability 1."

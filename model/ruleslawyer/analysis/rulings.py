@@ -23,6 +23,7 @@ def with_rulings(job: Job, report: Report, policy: str) -> Report:
         job, Purpose(), lambda flag: flag.is_hole or flag.kind in ("settled", "stopped", "fired")
     ) as survey:
         survey.run()
+        survey.find_shape()
     rulings = [_erratum(rule, survey) for rule in errata]
     usual = work_out(job, policy)
     rulings = [_with_frequency(job, one, usual, policy) if one.matters == "yes" else one for one in rulings]

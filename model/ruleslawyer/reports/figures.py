@@ -1,6 +1,8 @@
 """Measures as people say them."""
 
 import re
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
+from functools import partial
 from math import isfinite
 
 from ruleslawyer.results import Value, seat_name
@@ -13,23 +15,23 @@ def measure_label(name: str) -> str:
 
 
 def figure(value: Value) -> str:
-    def plain(number: float) -> str:
-        if not value.is_chance:
-            return f"{number:.6g}"
+    def plain(number: float, rounding: str = ROUND_HALF_EVEN) -> str:
+        shown = Decimal(repr(float(number))) * (100 if value.is_chance else 1)
+        digits = 4 if value.is_chance else 6
         # Rounding must not turn nearly certain into certain.
-        return "nearly 100%" if 0.99995 <= number < 1 else f"{100 * number:.4g}%"
+        if value.is_chance and 99 < shown < 100:
+            digits = max(digits, 3 - (100 - shown).adjusted())
+        rounded = float(Context(digits, rounding).plus(shown))
+        return "nearly 100%" if digits > 10 else f"{rounded:.{digits}g}{'%' * value.is_chance}"
 
+    low, high = (partial(plain, *pair) for pair in ((value.low, ROUND_FLOOR), (value.high, ROUND_CEILING)))
     if value.estimate is not None:
-        return f"about {plain(value.estimate)} ({plain(value.low)} to {plain(value.high)})"
+        return f"about {plain(value.estimate)} ({low()} to {high()})"
     if value.value is not None:
         is_rare = value.is_chance and 1e-15 < value.value < 0.01
         return f"1 in {1 / value.value:,.0f}" if is_rare else plain(value.value)
     if isfinite(value.low) and isfinite(value.high):
-        return (
-            "unknown"
-            if value.is_chance and (value.low, value.high) == (0, 1)
-            else f"{plain(value.low)} to {plain(value.high)}"
-        )
+        return "unknown" if value.is_chance and (value.low, value.high) == (0, 1) else f"{low()} to {high()}"
     if isfinite(value.low):
-        return f"at least {plain(value.low)}"
-    return f"at most {plain(value.high)}" if isfinite(value.high) else "unknown"
+        return f"at least {low()}"
+    return f"at most {high()}" if isfinite(value.high) else "unknown"

@@ -78,7 +78,9 @@ def _summary(report: Report) -> list[str]:
     )
     holes = open_holes | settled
     errata = counted(
-        len({rule.name for hole in report.settled for rule in hole.settled_by}), "erratum", "errata"
+        len({rule.name for hole in report.settled if hole.id in settled for rule in hole.settled_by}),
+        "erratum",
+        "errata",
     )
     printed = counted(len(holes), "hole") if holes else "no holes"
     printed += "" if report.stats.complete else " so far"
@@ -87,6 +89,8 @@ def _summary(report: Report) -> list[str]:
             f", {len(holes - open_holes)} settled by {errata}" if open_holes else f", settled by {errata}"
         )
     printed += f", {len(open_holes)} open" if open_holes else ""
+    if others := sum(one.kind in ("endless", "trap") for one in report.settled):
+        printed += f"; errata {'also ' * bool(settled)}prevent {counted(others, 'other finding')}"
     accepted = sum(finding.accepted is not None for finding in report.findings)
     failing = len(report.findings) - accepted
     verdicts = [

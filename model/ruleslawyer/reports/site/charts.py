@@ -5,13 +5,12 @@ from pygal.etree import etree
 from pygal.style import Style
 
 from ruleslawyer.reports.figures import figure
-from ruleslawyer.reports.layout import inert
 from ruleslawyer.reports.site.assets import static_text
+from ruleslawyer.reports.svg import drawn, svg_text
 from ruleslawyer.results import Value
 
 _WIDTH, _ROW, _FONT = 460, 30, 13
 _ROOM_FOR_FIGURES = 1.7
-_NOT_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\ufffd")
 
 
 def bar_chart(bars: dict[str, Value]) -> str:
@@ -32,9 +31,8 @@ def bar_chart(bars: dict[str, Value]) -> str:
         css=[f"inline:{static_text('figure.css')}"],
         js=[],
     )
-    chart.uuid = "bars"  # by default it is random, and every run would rewrite the file
     # The first bar is drawn at the bottom.
-    chart.x_labels = [inert(label).translate(_NOT_IN_XML) for label in reversed(bars)]
+    chart.x_labels = [svg_text(label) for label in reversed(bars)]
     chart.add(
         "",
         [
@@ -42,8 +40,4 @@ def bar_chart(bars: dict[str, Value]) -> str:
             for value in reversed(bars.values())
         ],
     )
-    root = chart.render_tree()
-    # Comments hold the date, and the rest serves only tooltips.
-    for parent in list(root.iter()):
-        parent[:] = [one for one in parent if isinstance(one.tag, str) and one.tag not in ("script", "desc")]
-    return f"{etree.tostring(root, encoding='unicode')}\n"
+    return f"{etree.tostring(drawn(chart, 'bars'), encoding='unicode')}\n"
