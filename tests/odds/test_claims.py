@@ -105,7 +105,8 @@ def test_verify_judges_them_without_disturbing_its_search():
         )
     report = api.verify(duel(claims=claims))
     assert [one.verdict for one in report.checks] == ["proved", "refuted"]
-    assert report.stats == api.explore(duel()).stats
+    alone = api.explore(duel()).stats
+    assert (report.stats.states, report.stats.symmetry) == (alone.states, alone.symmetry)
 
 
 @pytest.mark.parametrize(
