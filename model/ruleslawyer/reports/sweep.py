@@ -3,14 +3,13 @@
 import csv
 import io
 import re
-from dataclasses import asdict
 from math import isfinite
 
 from ruleslawyer.analysis.sweep import Point, Sweep
-from ruleslawyer.reports.data import Object, dumped, values_object
+from ruleslawyer.reports.data import Object, dumped, report_object
 from ruleslawyer.reports.figures import figure, measure_label
 from ruleslawyer.reports.layout import columns, inert, joined, markdown, wrapped
-from ruleslawyer.results import counted
+from ruleslawyer.results import Report, counted
 
 _FORMULA = re.compile(r"\s*[-+=@\uff0b\uff0d\uff1d\uff20]|[0-9]+/[0-9]+$")  # 1/2 would become a date
 
@@ -134,17 +133,23 @@ def sweep_json(sweep: Sweep) -> str:
 
 
 def _point(sweep: Sweep, point: Point) -> Object:
+    report = Report(
+        "odds",
+        sweep.game,
+        point.players,
+        point.left_out,
+        point.stats,
+        policy=point.policy,
+        measures=point.measures,
+        open_hands=point.open_hands,
+        slips=point.slips,
+        notes=point.notes,
+    )
+    as_odds = report_object(report) | {"settings": point.settings}
+    keys = ("players", "settings", "errata", "policy", "measures", "open_hands", "slips", "stats", "notes")
     return {
         "values": point.values,
-        "players": point.players,
-        "settings": point.settings,
-        "errata": {rule.name: rule.name not in point.left_out for rule in sweep.game.errata},
-        "policy": point.policy,
         "status": point.status,
         "error": " ".join(point.problems) or None,
-        "measures": values_object(point.measures),
-        "open_hands": point.open_hands,
-        "slips": point.slips and {"most": point.slips.most, "tight": point.slips.is_tight},
-        "stats": asdict(point.stats),
-        "notes": point.notes,
+        **{key: as_odds[key] for key in keys},
     }

@@ -72,8 +72,8 @@ def _panel(sweep: Sweep, kind: str, name: str) -> Any:
         others = [f"{axis}={value}" for axis, value in point.values.items() if axis != along]
         for measure, value in point.measures.items():
             for remark, height in _ends(value).items() if measure.partition("[")[0] == kind else ():
-                words = [*others, measure_label(measure) * (measure != kind), remark]
-                label = ", ".join(filter(None, [*words, "open hands" * point.open_hands]))
+                words = [remark, "open hands" * point.open_hands, measure_label(measure) * (measure != kind)]
+                label = ", ".join(filter(None, [*words, *others]))
                 lines.setdefault(label, []).append((places[point.values[along]], height))
                 is_chance = value.is_chance
     chart = pygal.XY(
@@ -85,7 +85,7 @@ def _panel(sweep: Sweep, kind: str, name: str) -> Any:
         stroke=bool(numbers),
         dots_size=3 if numbers else 5,
         show_legend=any(lines),
-        truncate_legend=48,
+        truncate_legend=56,
         truncate_label=-1,
         xrange=(
             min(places.values()) - (0 if numbers else 0.5),
@@ -96,6 +96,7 @@ def _panel(sweep: Sweep, kind: str, name: str) -> Any:
         js=[],
     )
     labelled = sorted(places, key=places.__getitem__)[:: -(-len(places) // _MOST_LABELS)]
+    labelled = labelled if lines else []  # pygal cannot label the axis of an empty chart
     chart.x_labels = [{"label": svg_text(str(value)), "value": places[value]} for value in labelled]
     for label, spots in lines.items():
         chart.add(svg_text(label), sorted(spots))

@@ -49,9 +49,11 @@ class _Pincer:
         elif hole := self._any_hole():
             low = 0 if cost.grows_past_holes else None
         doubt = "" if low is not None and low == self.high else doubt or hole
-        scaled = (None if end is None else Fraction(end, cost.measure.scale) for end in (low, self.high))
+        least, most = (None if end is None else Fraction(end, cost.measure.scale) for end in (low, self.high))
         engines = tuple(sorted(self.engines))
-        return Minimum("measure", (cost.name,), *scaled, doubt, engines, self.play, has_luck=self.has_luck)
+        return Minimum(
+            "measure", (cost.name,), least, most, doubt, engines, self.play, has_luck=self.has_luck
+        )
 
     def _close_in(self) -> str:
         """Says what kept the two sides apart, if anything did. With neither that nor `high`, nothing wins."""
@@ -64,12 +66,13 @@ class _Pincer:
                 return ""
             self.low = from_setup
         # Z3's bound is often the answer, and a search that cannot afford one false move is very small.
-        if cost.floors and (doubt := self._search(self.low)):
-            return doubt
+        doubt = self._search(self.low) if cost.floors else ""
         if self.high is None:
             found = self._noted(cost.ignored(won(0)).answer())
             if self.high is None:
                 return found.doubt
+        if doubt:
+            return doubt
         if not cost.grows and abs(self.high) >= cost.swing:
             return _TOO_FAR
         while self.low < self.high:

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 from itertools import product
+from typing import Any, cast
 
 from ruleslawyer.analysis.asking import checked_chance
 from ruleslawyer.analysis.job import Job, Options
@@ -93,7 +94,9 @@ class Grid:
             "symmetry": self.base.options.get("symmetry", True),
             "turns": self.base.options.get("turns"),
         }
-        playing = Playing(**asdict(self.playing) | others)
+        playing = replace(self.playing, **cast(dict[str, Any], others))
+        if "slip_chance" in others and playing.policy is None and playing.samples is None:
+            playing = replace(playing, policy="best")  # also at 0, where `verify odds` would play at random
         sources = tuple((one.name, "\n".join(one.lines)) for one in (files.spec, files.claims) if one)
         left_out = tuple(rule.name for rule in spec.errata if not errata[plain_name(rule.name)])
         blank = Point(values, players, blank_report(self.base, "odds").settings | settings, left_out)
