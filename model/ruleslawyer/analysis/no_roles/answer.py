@@ -20,12 +20,13 @@ from ruleslawyer.analysis.no_roles.programs import (
     all_win,
     group_sizes,
     seat_by_seat,
-    stopping_after,
     with_goal,
+    within_steps,
 )
 from ruleslawyer.analysis.no_roles.replaying import Replay
 from ruleslawyer.analysis.no_roles.solving import Repeats, Solver
 from ruleslawyer.analysis.no_roles.telling import told
+from ruleslawyer.analysis.odds import cut_after
 from ruleslawyer.budget import LimitReached
 from ruleslawyer.errors import BadInput, EngineFault
 from ruleslawyer.explore import reaching_words
@@ -47,9 +48,7 @@ class _Study:
         self._job, self._work = job, work
         self._lowered = fit_game(job)
         self._must_be_cooperative()
-        self._program = self._lowered.program
-        if (turns := job.options.get("turns")) is not None:
-            self._program = stopping_after(self._program, turns, lambda step: step.is_turn)
+        self._program = cut_after(self._lowered.program, job.options.get("turns"))
         self._sizes = group_sizes(job.spec.players)
         self._alike = Graph(with_goal(self._program, all_win), self._sizes, work, as_one=True)
         self._followed = self._program
@@ -72,7 +71,7 @@ class _Study:
             solver = Solver(with_goal(self._program, all_win), self._sizes, self._alike, self._work)
             solver.solve()
         except Repeats:
-            self._followed = stopping_after(self._program, _HORIZON + 1, lambda _: True)
+            self._followed = within_steps(self._program, _HORIZON)
             program = with_goal(self._followed, all_win)
             alike = Graph(program, self._sizes, self._work, as_one=True)
             solver = Solver(program, self._sizes, alike, self._work)

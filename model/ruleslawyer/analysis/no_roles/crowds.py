@@ -4,28 +4,30 @@ Both take an array of losses with an axis for each seat, and the sizes of the gr
 """
 
 from functools import cache, reduce
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+N = TypeVar("N", bound=np.generic)
 
 FACES = 10_000  # every chance in a mix is a whole number of these
 _TINY = 1e-100
 _MARGIN = 1e-9  # far more than the rounding of a few powers and sums of positive floats
 
 
-def as_one(losses: NDArray[np.generic], groups: list[int]) -> NDArray[np.generic]:
+def as_one(losses: NDArray[N], groups: list[int]) -> NDArray[N]:
     """The entries in which each group picks one option, with an axis for each group."""
-    return np.asarray(np.einsum(losses, np.repeat(range(len(groups)), groups).tolist(), range(len(groups))))
+    picks = np.ix_(*(range(losses.shape[sum(groups[:at])]) for at in range(len(groups))))
+    return losses[tuple(own for own, size in zip(picks, groups, strict=True) for _ in range(size))]
 
 
 def loss_bound(losses: Floats, groups: list[int]) -> float:
     """Counts only the times that each group picks as one. By Hölder's inequality, that has a closed form."""
     floor = losses.min()
-    least = np.asarray(as_one(losses, groups), np.float64)
     # The margin is taken before the difference, which could otherwise magnify the rounding.
-    least = np.maximum(least * (1 - _MARGIN) - floor, 0)
+    least = np.maximum(as_one(losses, groups) * (1 - _MARGIN) - floor, 0)
     for size in reversed(groups):
         lowest = least.min(axis=-1)
         if size > 1:

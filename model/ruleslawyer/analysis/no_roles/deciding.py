@@ -64,8 +64,8 @@ class Losses:
         found = self._exactly(codes, groups)
         return found.bound if found else self._loose_bound(codes, groups)
 
-    def _lowest(self, codes: NDArray[np.generic]) -> int:
-        near = self._near[codes.astype(np.int64)]
+    def _lowest(self, codes: Codes) -> int:
+        near = self._near[codes]
         return int(min(set(codes[near == near.min()].tolist()), key=self.exact.__getitem__))
 
     def _loose_bound(self, codes: Codes, groups: list[int]) -> Fraction:

@@ -51,14 +51,11 @@ class _Sharing(Purpose):
 def fit_game(job: Job) -> Lowered:
     lowered = job.lowered(_Sharing(strict=True, playing="random"))
     program, title = lowered.program, job.spec.title
-    if program.symmetry is Symmetry.ROTATION or any(var.holds_seat for var in program.fields):
-        how = "by turn order, by neighbours, or by a field that holds a player"
-        raise Unfit(_ALIKE, f"in {title} the seats differ {how}")
-    if program.symmetry is Symmetry.NONE:
-        how = "a rule goes by seat number, or takes the players in an order that may matter"
-        raise Unfit(_ALIKE, f"in {title} the seats differ: {how}")
+    # A step that no play reaches may be all holes, and then it has no symmetry.
+    if any(path.outcome is Outcome.NEXT for path in paths(program, program.start())):
+        _check_symmetry(program, title)
     for made in lowered.fields:
-        if made.hidden:
+        if made.hidden or made.unseen:
             raise Unfit(_OPEN, f"in {title} '{made.name}' is hidden")
     for step in program.steps:
         for stmt in walk(step.body):
@@ -70,6 +67,15 @@ def fit_game(job: Job) -> Lowered:
     ):
         raise Unfit("a game that the team can win", f"the endings of {title} give only payoffs")
     return lowered
+
+
+def _check_symmetry(program: Program, title: str) -> None:
+    if program.symmetry is Symmetry.ROTATION or any(var.holds_seat for var in program.fields):
+        how = "by turn order, by neighbours, or by a field that holds a player"
+        raise Unfit(_ALIKE, f"in {title} the seats differ {how}")
+    if program.symmetry is Symmetry.NONE:
+        how = "a rule goes by seat number, or takes the players in an order that may matter"
+        raise Unfit(_ALIKE, f"in {title} the seats differ: {how}")
 
 
 def _endings(step: Step) -> Iterator[Finish]:
@@ -127,6 +133,10 @@ def _check_setup(job: Job, lowered: Lowered) -> None:
 def divides(result: Result) -> Expr:
     """Whether the ending treats two players differently."""
     return ex.any_of(ex.ne(own[0], other) for own in (result.wins, result.payoffs) for other in own[1:])
+
+
+def singled_out() -> Unfit:
+    return Unfit(_ALIKE, "chance tells apart players who have played alike")
 
 
 def not_cooperative(job: Job) -> Unfit:

@@ -9,7 +9,7 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleslawyer.analysis.no_roles.fitness import Unfit
+from ruleslawyer.analysis.no_roles.fitness import Unfit, singled_out
 from ruleslawyer.analysis.no_roles.programs import with_groups
 from ruleslawyer.budget import Budget
 from ruleslawyer.errors import EngineFault
@@ -93,10 +93,10 @@ class Graph:
         return self.step.compiler.cut.live_at_step[step]
 
     def largest_groups(self, states: Words) -> Words:
-        spots = self.layout.spots.get(self._sizes, ())
-        return (
-            np.maximum.reduce([np.zeros(len(states), np.int64), *(column(states, one) for one in spots)]) + 1
-        )
+        largest = np.zeros(len(states), np.int64)
+        for spot in self.layout.spots.get(self._sizes, ()):
+            np.maximum(largest, column(states, spot), out=largest)
+        return largest + 1
 
     def groups(self, node: int) -> list[int]:
         """Their sizes, in the order of the seats."""
@@ -109,6 +109,17 @@ class Graph:
         return groups
 
     def moments(self, node: int) -> list[Moment]:
+        moments, state, groups = self._moments(node), self.states[node].tolist(), self.groups(node)
+        fields = [[state[one.word] >> one.shift & one.mask for one in own] for own in self.layout.seat_chunks]
+        heads = [sum(groups[:at]) for at, size in enumerate(groups) for _ in range(size)]
+        for by_seat in (fields, *(moment.options for moment in moments)):
+            if len(heads) != len(by_seat) or any(
+                by_seat[seat] != by_seat[head] for seat, head in enumerate(heads)
+            ):
+                raise singled_out()
+        return moments
+
+    def _moments(self, node: int) -> list[Moment]:
         self.step.keep_up_with(self._paths)
         records = self.step.records(self.states[node])
         self._paths += len(records)

@@ -7,6 +7,7 @@ fields, so once the seats are sorted, cutting the row by these sizes gives the g
 from collections.abc import Callable
 from dataclasses import replace
 
+from ruleslawyer.analysis.odds import cut_after
 from ruleslawyer.explore.listing import DECIDING, KEPT, PICKED, WON
 from ruleslawyer.explore.staging import staged
 from ruleslawyer.ir import expr as ex
@@ -15,7 +16,6 @@ from ruleslawyer.ir.program import (
     Choose,
     Each,
     Finish,
-    If,
     Outcome,
     Picker,
     Program,
@@ -42,15 +42,10 @@ def with_goal(program: Program, goal: Callable[[Result], Expr]) -> Program:
     return replace(program, steps=steps)
 
 
-def stopping_after(program: Program, most: int, counts: Callable[[Step], bool]) -> Program:
-    """Play stops, as at a hole, once it has taken that many of the steps that count."""
-    taken = Var(f"{len(program.fields)} steps taken", 0, min(most, 2**32), stored=True)
-    count: list[Stmt] = [
-        If(ex.eq(ex.load(taken), ex.const(taken.high)), [Finish(Outcome.STOP)]),
-        Set(taken, ex.ZERO, ex.add(ex.load(taken), ex.ONE)),
-    ]
-    steps = tuple(replace(step, body=count + step.body) if counts(step) else step for step in program.steps)
-    return replace(program, fields=(*program.fields, taken), steps=steps)
+def within_steps(program: Program, most: int) -> Program:
+    """Play stops, as at a hole, that many steps after the set-up."""
+    setup, *steps = program.steps
+    return cut_after(replace(program, steps=(setup, *(replace(step, is_turn=True) for step in steps))), most)
 
 
 def seat_by_seat(program: Program) -> Program:

@@ -114,7 +114,7 @@ class Solver:
         return opened, waits_for
 
     def _table(self, moment: Moment, which: int) -> Codes:
-        codes = self._known[moment.leads_to, which]
+        codes: Codes = self._known[moment.leads_to, which]
         if moment.chances:
             exact, known = self._losses.exact, self._known[:, which]
             means = (
@@ -147,7 +147,7 @@ class Solver:
         """For a position that the strategy may win."""
         if node not in self._plans:
             (moment,), groups = self.graph.moments(node), self.graph.groups(node)
-            nodes = as_one(moment.leads_to.reshape([len(own) for own in moment.options]), groups).astype(int)
+            nodes = as_one(moment.leads_to.reshape([len(own) for own in moment.options]), groups)
             self._judge()
             steps = np.where(self._known[nodes, _LOSS] == 0, self._known[nodes, _STEPS], np.inf)
             if not steps.min() < self._known[node, _STEPS]:
