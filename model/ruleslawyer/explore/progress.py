@@ -47,7 +47,7 @@ def guess(cut: Slice, layout: Layout, before: Words, after: Words) -> list[Count
             changes[Count(var, tuple(cells), 1)] = np.sum([moved[at] for at in cells], axis=0)
     changes |= {count._replace(sign=-1): -change for count, change in changes.items()}
     # A switch that is only ever thrown one way comes first, since the sample may be too early to show it.
-    counts = [count for var in lasting if (count := _one_way(program, var))]
+    counts = [count for var in lasting if (count := one_way(program, var))]
     open_moves = np.ones(len(before), bool)
     for count in counts:
         open_moves &= changes[count] == 0
@@ -66,7 +66,7 @@ def guess(cut: Slice, layout: Layout, before: Words, after: Words) -> list[Count
     return None
 
 
-def _one_way(program: Program, var: Var) -> Count | None:
+def one_way(program: Program, var: Var) -> Count | None:
     statements = (stmt for step in program.steps[1:] for stmt in walk(step.body))
     values = {stmt.value for stmt in statements if isinstance(stmt, Set) and stmt.var is var}
     for sign, end in ((1, var.low), (-1, var.high)):

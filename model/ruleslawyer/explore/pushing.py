@@ -9,6 +9,7 @@ from ruleslawyer.budget import Budget
 from ruleslawyer.explore import context
 from ruleslawyer.explore.layout import Words
 from ruleslawyer.explore.native import NativeStep
+from ruleslawyer.explore.pausing import WaitingRoom
 from ruleslawyer.explore.search import reduced
 from ruleslawyer.explore.symmetry import Reduction
 from ruleslawyer.explore.table import Table
@@ -41,6 +42,7 @@ class Pusher:
         states, chances = self.start[np.newaxis], np.ones(1)
         sums, every_step = [0.0] * slots, context.FREE | context.TURNS
         landmark, is_large = _Landmark(states, chances, sums), False
+        room = WaitingRoom(self._cut, self._step.layout, self._budget)
         try:
             for layer in range(1, 2**62):
                 parts = [sums]
@@ -58,13 +60,15 @@ class Pusher:
                 sums = [fsum(column) for column in zip(*parts, strict=True)]
                 del states, chances
                 states, raw = table.drain()
-                chances = raw.view(np.float64)
                 self.states, self.transitions = self.states + len(states), table.paths
                 self.is_cut_short = bool(table.contexts[:, context.MARKED].any())
                 self.widest = max(self.widest, len(states))
+                states, chances = room.sort_out(states, raw.view(np.float64))
                 # A chance can round to 0 and yet be there, so only an empty layer is the end.
-                running = max(float(chances.sum()), 5e-324) if len(states) else 0.0
-                tail = landmark.tail(states, chances, sums) if landmark.may_recur(states) else None
+                running = max(float(chances.sum()) + room.chance, 5e-324) if len(states) else 0.0
+                # While plays wait, a layer is not all that is left, and so says nothing about the tail.
+                may_recur = not room.is_open and landmark.may_recur(states)
+                tail = landmark.tail(states, chances, sums) if may_recur else None
                 self.loops |= tail is not None
                 yield Tally(sums[:-1], sums[-1], running, tail and tail[:-1], tail[-1] if tail else inf)
                 small = tail and all(
@@ -73,7 +77,7 @@ class Pusher:
                 self.settled = not running or bool(small and running < _NEGLIGIBLE)
                 if self.settled or (self.loops and layer > _MOST_LAYERS_OF_A_LOOP):
                     return
-                if layer >= 16 and layer & (layer - 1) == 0:
+                if layer >= 16 and layer & (layer - 1) == 0 and not room.is_open:
                     if self.loops and running > (1 - 1e-9) * landmark.running:
                         return  # what is left goes round for ever, or as good as
                     landmark = _Landmark(states, chances, sums)
