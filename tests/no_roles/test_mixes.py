@@ -8,6 +8,7 @@ import pytest
 
 from plain_no_roles import most_of_form
 from ruleslawyer.analysis.no_roles import pairs
+from ruleslawyer.analysis.no_roles.boxes import closer_bound
 from ruleslawyer.analysis.no_roles.crowds import FACES, good_mixes, loss_bound
 
 
@@ -58,3 +59,5 @@ def test_no_mix_beats_the_bound(groups):
         tried = min(loss_of(losses, dice.dirichlet([0.5] * 3, len(groups))) for _ in range(200))
         assert 0 < loss_bound(losses, groups) <= min(found, tried)
         assert found <= tried * 1.01
+        if len(groups) == 1:
+            assert 0.99 * found < closer_bound(losses, 30, 1) <= found

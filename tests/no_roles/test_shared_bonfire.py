@@ -60,7 +60,7 @@ def test_the_strategy_beats_a_small_die(players):
 def test_three_players_nearly_always_build_the_fire():
     report = shared(3, BUILD)
     win = report.measures["win"]
-    assert 0.9999295 <= win.low < win.high < 1
+    assert 0.9999295 <= win.low < win.high < 0.99995
     assert win.exact is None
     assert report.exit_code == 0
 

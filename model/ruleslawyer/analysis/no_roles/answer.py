@@ -44,8 +44,8 @@ _UNKNOWN = Value(_WIN, 0.0, 1.0, is_chance=True)
 class _Study:
     """One game under one choice of settings. Each part is worked out when first asked for."""
 
-    def __init__(self, job: Job, work: Work) -> None:
-        self._job, self._work = job, work
+    def __init__(self, job: Job, work: Work, *, closely: bool = True) -> None:
+        self._job, self._work, self._closely = job, work, closely
         self._lowered = fit_game(job)
         self._must_be_cooperative()
         self._program = cut_after(self._lowered.program, job.options.get("turns"))
@@ -69,13 +69,13 @@ class _Study:
     def solver(self) -> Solver:
         try:
             solver = Solver(with_goal(self._program, all_win), self._sizes, self._alike, self._work)
-            solver.solve()
+            solver.solve(closely=self._closely)
         except Repeats:
             self._followed = within_steps(self._program, _HORIZON)
             program = with_goal(self._followed, all_win)
             alike = Graph(program, self._sizes, self._work, as_one=True)
             solver = Solver(program, self._sizes, alike, self._work)
-            solver.solve()
+            solver.solve(closely=self._closely)
         return solver
 
     @property
@@ -229,7 +229,7 @@ def rung(job: Job, most_work: int) -> Rung | None:
     """None where no-roles does not apply. `most_work` counts the paths followed natively."""
     name, answer = "no roles", "See 'verify odds --policy no-roles'."
     try:
-        study = _Study(job, Work(job.budget, most_work))
+        study = _Study(job, Work(job.budget, most_work), closely=False)
         reason = study.reason()
         answer = f"{reason} For the odds, see 'verify odds --policy no-roles'."
         return Rung(name, reason, study.value())

@@ -13,8 +13,8 @@ Floats = NDArray[np.float64]
 N = TypeVar("N", bound=np.generic)
 
 FACES = 10_000  # every chance in a mix is a whole number of these
-_TINY = 1e-100
-_MARGIN = 1e-9  # far more than the rounding of a few powers and sums of positive floats
+TINY = 1e-100
+MARGIN = 1e-9  # far more than the rounding of a few powers and sums of positive floats
 
 
 def as_one(losses: NDArray[N], groups: list[int]) -> NDArray[N]:
@@ -27,15 +27,15 @@ def loss_bound(losses: Floats, groups: list[int]) -> float:
     """Counts only the times that each group picks as one. By Hölder's inequality, that has a closed form."""
     floor = losses.min()
     # The margin is taken before the difference, which could otherwise magnify the rounding.
-    least = np.maximum(as_one(losses, groups) * (1 - _MARGIN) - floor, 0)
+    least = np.maximum(as_one(losses, groups) * (1 - MARGIN) - floor, 0)
     for size in reversed(groups):
         lowest = least.min(axis=-1)
         if size > 1:
-            spread = (np.maximum(least, _TINY) ** (-1 / (size - 1))).sum(axis=-1) ** (1 - size)
-            lowest = np.where(lowest > _TINY, spread, 0)
+            spread = (np.maximum(least, TINY) ** (-1 / (size - 1))).sum(axis=-1) ** (1 - size)
+            lowest = np.where(lowest > TINY, spread, 0)
         least = lowest
-    bound = float((floor + least) * (1 - _MARGIN))
-    return bound if bound > _TINY else 0.0
+    bound = float((floor + least) * (1 - MARGIN))
+    return bound if bound > TINY else 0.0
 
 
 def good_mixes(losses: Floats, groups: list[int], tries: int, rounds: int) -> list[NDArray[np.int64]]:
@@ -58,7 +58,7 @@ def good_mixes(losses: Floats, groups: list[int], tries: int, rounds: int) -> li
             loss = (slopes * mixes[at]).sum(axis=1)
             # Ratios do not mind that losses range over many powers of ten.
             pace = 0.9 / (size - 1) if size > 1 else 1 + done / 4
-            mix = mixes[at] * np.minimum((loss[:, None] + _TINY) / (slopes + _TINY), 4) ** pace + 1e-30
+            mix = mixes[at] * np.minimum((loss[:, None] + TINY) / (slopes + TINY), 4) ** pace + 1e-30
             mixes[at] = mix / mix.sum(axis=1, keepdims=True)
     best = int(loss.argmin())
     return [_in_faces(mix[best], size) for mix, size in zip(mixes, groups, strict=True)]

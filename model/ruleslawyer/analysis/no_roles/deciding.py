@@ -8,11 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ruleslawyer.analysis.no_roles.boxes import closer_bound
 from ruleslawyer.analysis.no_roles.crowds import FACES, as_one, good_mixes, loss_bound
 from ruleslawyer.analysis.no_roles.pairs import Least, least_of_form
 
 _MOST_BITS = 400  # of a fraction; in a long game their length can double with every step
-_EFFORT, _EFFORT_WHEN_ALL_ALIKE = (16, 24), (48, 100)
+_EFFORT, _EFFORT_WHEN_ALL_ALIKE = (16, 24), (48, 100)  # starting mixes, and rounds
+_MOST_BOX_ROUNDS, _EFFORT_A_BOX_ROUND = 20, 2000  # a round also costs the number of joint choices
+_CLOSE_ENOUGH = 0.97
 
 Mix = dict[int, Fraction]  # the chance of each option, by its place among those of the moment
 Codes = NDArray[np.int64]
@@ -29,6 +32,7 @@ class Losses:
 
     def __init__(self) -> None:
         self.exact: list[Fraction] = []
+        self.box_effort = 0  # for each bound on a single large group
         self._near = np.zeros(64)
         self._codes: dict[tuple[int, int], int] = {}
         self._forms: dict[bytes, Least] = {}
@@ -56,20 +60,26 @@ class Losses:
         near = self._near[codes]
         faces = good_mixes(near, groups, *(_EFFORT if len(groups) > 1 else _EFFORT_WHEN_ALL_ALIKE))
         mixes = [{at: Fraction(many, FACES) for at, many in enumerate(own.tolist()) if many} for own in faces]
-        mixed = Decided(mixes, self._loss_of(codes, groups, faces), self._loose_bound(codes, groups))
-        plain = self._without_dice(codes, groups)
-        return mixed if mixed.loss < plain.loss else plain._replace(bound=mixed.bound)
+        loss, plain = self._loss_of(codes, groups, faces), self._without_dice(codes, groups)
+        if plain.loss <= loss:
+            mixes, loss = plain.mixes, plain.loss
+        return Decided(mixes, loss, self._loose_bound(codes, groups, loss))
 
-    def bound(self, codes: Codes, groups: list[int]) -> Fraction:
+    def bound(self, codes: Codes, groups: list[int], at_most: Fraction) -> Fraction:
         found = self._exactly(codes, groups)
-        return found.bound if found else self._loose_bound(codes, groups)
+        return found.bound if found else self._loose_bound(codes, groups, at_most)
 
     def _lowest(self, codes: Codes) -> int:
         near = self._near[codes]
         return int(min(set(codes[near == near.min()].tolist()), key=self.exact.__getitem__))
 
-    def _loose_bound(self, codes: Codes, groups: list[int]) -> Fraction:
-        return max(Fraction(loss_bound(self._near[codes], groups)), self.exact[self._lowest(codes)])
+    def _loose_bound(self, codes: Codes, groups: list[int], at_most: Fraction) -> Fraction:
+        near, enough = self._near[codes], _CLOSE_ENOUGH * float(at_most)
+        bound = loss_bound(near, groups)
+        rounds = min(_MOST_BOX_ROUNDS, self.box_effort // (_EFFORT_A_BOX_ROUND + codes.size))
+        if len(groups) == 1 and rounds and bound < enough:
+            bound = max(bound, closer_bound(near, rounds, enough))
+        return max(Fraction(bound), self.exact[self._lowest(codes)])
 
     def _without_dice(self, codes: Codes, groups: list[int]) -> Decided:
         plain = as_one(codes, groups)

@@ -20,6 +20,7 @@ from ruleslawyer.ir.program import Choose, Picker, Program, walk
 
 # Opening a position costs its paths, and as much as this many more.
 _MOST_EFFORT, _EFFORT_A_POSITION, _EFFORT_A_CHANCE = 20_000_000, 500, 20
+_BOX_EFFORT = 2_500_000  # shared by the positions in which all have played alike
 # What is known of a position: the codes of the two losses, the steps to a sure win, and whether to open it.
 _LOSS, _BOUND, _STEPS, _IS_OPEN = range(4)
 
@@ -80,8 +81,10 @@ class Solver:
         known[:, _STEPS] = sure // marked.A_STEP
         known[:, _IS_OPEN] = ((free ^ sure) & marked.WIN > 0) | ((free & hopeful > 0) & (sure & hopeful == 0))
 
-    def solve(self) -> None:
+    def solve(self, *, closely: bool) -> None:
         opened, waits_for = self._opened()
+        all_alike = sum(len(own) for node, own in opened.items() if len(self.graph.groups(node)) == 1)
+        self._losses.box_effort = closely * _BOX_EFFORT // all_alike
         try:
             order = list(TopologicalSorter(waits_for).static_order())
         except CycleError:
@@ -129,7 +132,9 @@ class Solver:
         for moment in moments:
             losses, bounds = self._table(moment, _LOSS), self._table(moment, _BOUND)
             decided = self._losses.decided(losses, groups)
-            least = decided.bound if (losses == bounds).all() else self._losses.bound(bounds, groups)
+            least = decided.bound
+            if (losses != bounds).any():
+                least = self._losses.bound(bounds, groups, decided.loss)
             loss, bound = loss + moment.chance * decided.loss, bound + moment.chance * least
             plan += _as_picks(moment, groups, decided.mixes)
         if bound > loss:
