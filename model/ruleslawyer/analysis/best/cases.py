@@ -1,31 +1,17 @@
 """Plays a way of choosing against everything that opponents, slips and chance can do, in the interpreter."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 from math import prod
 
 from ruleslawyer.analysis.best.graphs import Graph, Vertex, one_step
-from ruleslawyer.analysis.best.rows import Situation
+from ruleslawyer.analysis.best.situations import Turn
 from ruleslawyer.analysis.best.walking import Chosen, Halt, Part, Standing, Walker, slips_from
-from ruleslawyer.analysis.narration import _subscripts, label, sentence
 from ruleslawyer.explore import nodes
 from ruleslawyer.ir.program import Choose, Outcome
-from ruleslawyer.lowering.fields import Field
-from ruleslawyer.results import seat_name
 
 _MOST_SWEEPS = 3000
-
-
-@dataclass(frozen=True, eq=False)
-class Turn:
-    """A point at which the side must choose."""
-
-    standing: Standing
-    chosen: Chosen
-    ours: list[Part]
-    situation: Situation
 
 
 Chooser = Callable[[Turn], Chosen | None]
@@ -33,12 +19,10 @@ Chooser = Callable[[Turn], Chosen | None]
 
 
 class Cases:
-    """With `shown_only`, a situation holds only what every player of the side can see."""
-
-    def __init__(self, walker: Walker, left: int, *, shown_only: bool) -> None:
-        self._walker, self._left, self._shown_only = walker, left, shown_only
+    def __init__(self, walker: Walker, left: int) -> None:
+        self._walker, self._left = walker, left
         self._halts: dict[Hashable, Halt] = {}
-        self._moves: dict[Hashable, tuple[list[Part], Turn]] = {}
+        self._moves: dict[Hashable, Turn] = {}
 
     def graph(self, chooser: Chooser) -> Graph:
         walker, graph = self._walker, [Vertex(nodes.LEAST)]
@@ -50,7 +34,7 @@ class Cases:
                 numbers[key] = len(graph)
                 graph.append(Vertex(nodes.LEAST))
                 pending.append((key, standing, chosen))
-                walker.spend(10)
+                walker.spend(0 if key in self._halts else 10)
             return numbers[key]
 
         graph[0].edges.append((1, number(walker.start(self._left), {})))
@@ -68,19 +52,19 @@ class Cases:
                     vertex.edges.append((weight, number(standing, chosen | {halt.at.pick: pick})))
             else:
                 if key not in self._moves:
-                    self._moves[key] = self._move(standing, chosen, halt)
-                parts, turn = self._moves[key]
+                    self._moves[key] = Turn(walker, standing, chosen, halt)
+                turn = self._moves[key]
                 vertex.worth = walker.contest.bottom
                 if (planned := chooser(turn) if turn.ours else {}) is not None:
-                    for spread in self._outcomes(turn, parts, planned):
+                    for spread in self._outcomes(turn, planned):
                         edges = [(weight, number(standing, chosen | made)) for weight, made in spread]
                         vertex.edges.append((1, len(graph)))
                         graph.append(Vertex(nodes.CHANCE, 0, edges))
         return graph
 
-    def _outcomes(self, turn: Turn, parts: list[Part], planned: Chosen) -> list[list[tuple[int, Chosen]]]:
+    def _outcomes(self, turn: Turn, planned: Chosen) -> list[list[tuple[int, Chosen]]]:
         """For each thing that the others may do: the moves that can come of it, with their weights."""
-        walker = self._walker
+        walker, parts = self._walker, turn.parts
         move, chance = walker.contest.moves[parts[0].pick], walker.contest.slip_chance
         ours = [planned | {move: 0}]
         if walker.may_slip(turn.standing, turn.chosen):
@@ -101,50 +85,6 @@ class Cases:
             ]
             for plan in meant
         ]
-
-    def _move(self, standing: Standing, chosen: Chosen, halt: Halt) -> tuple[list[Part], Turn]:
-        walker = self._walker
-        parts = walker.parts(standing, chosen, halt)
-        ours = [part for part in parts if part.seat in walker.side]
-        offered: list[dict[str, int]] = []
-        for part in ours:
-            offered.append(own := {})
-            for pick in part.options:
-                words = walker.words(standing, chosen, parts, part, pick)
-                own[f"{words} (Option {pick + 1}.)" if words in own else words] = pick
-        facts = self._facts(standing, chosen, halt, ours) if ours else {}
-        return parts, Turn(standing, chosen, ours, Situation(facts, offered))
-
-    def _facts(
-        self, standing: Standing, chosen: Chosen, halt: Halt, ours: list[Part]
-    ) -> dict[str, int | str]:
-        walker, facts = self._walker, dict[str, int | str]()
-        for made in walker.goal.lowered.fields:
-            for at, value in enumerate(halt.cells[made.var]):
-                owner, cell = divmod(at, made.width)
-                if not self._shown_only or self._is_shown(made, owner):
-                    name = made.name.replace("_", " ").replace(".", " ")
-                    name = f"{seat_name(owner)}'s {name}" if made.var.per_seat else name
-                    if made.role == "pile":
-                        facts[f"the number of {label(made, cell)} in {name}"] = value
-                    else:
-                        is_number = not made.sort.labels() and not (made.optional and value == made.var.low)
-                        facts[name + _subscripts(made.dims, cell)] = (
-                            value if is_number else label(made, value)
-                        )
-        facts["the chooser"] = " and ".join(seat_name(part.seat) for part in ours)
-        facts["the step"] = walker.contest.program.steps[standing.position.step].name.replace("_", " ")
-        facts["the number of slips to come"] = standing.left - walker.slips_in(chosen)
-        facts["a slip now"] = "possible" if walker.may_slip(standing, chosen) else "impossible"
-        if not self._shown_only:
-            news = " ".join(map(sentence, halt.told))
-            facts["the step so far"] = f'"{news}"' if news else "empty"
-        return facts
-
-    def _is_shown(self, made: Field, owner: int) -> bool:
-        if made.role == "internal":
-            return made.name in ("mover", "out")
-        return not made.hidden or (made.var.per_seat and self._walker.side == {owner})
 
 
 def _all_picks(parts: list[Part]) -> list[Chosen]:

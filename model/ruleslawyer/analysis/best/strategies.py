@@ -1,19 +1,21 @@
 """Best play in the game's words: a plan, a table, or where that is too long, how to open."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from functools import cache
 from math import inf
 
-from ruleslawyer.analysis.best.cases import Cases, Turn, guarantee
+from ruleslawyer.analysis.best.cases import Cases, guarantee
 from ruleslawyer.analysis.best.graphs import unfolded, way_out
 from ruleslawyer.analysis.best.plans import best_play, purposeful
-from ruleslawyer.analysis.best.rows import Choice, Situation, fewest_rows, looked_up
+from ruleslawyer.analysis.best.rows import Row, fewest_rows, looked_up
+from ruleslawyer.analysis.best.situations import Turn, View
 from ruleslawyer.analysis.best.walking import Chosen, Walker, good_edges
 from ruleslawyer.analysis.exact import TooCostly
 from ruleslawyer.analysis.narration import sentence
 from ruleslawyer.explore import nodes
-from ruleslawyer.explore.solver import Node
+from ruleslawyer.explore.solver import Node, State
 from ruleslawyer.ir.expr import Var
 from ruleslawyer.ir.program import Choose, Outcome
 from ruleslawyer.results import Strategy, counted, seat_name
@@ -58,54 +60,70 @@ def _plan(walker: Walker, worth: int, turn_word: str) -> Strategy:
 def table(walker: Walker, left: int, worth: float, *, shown_only: bool) -> Strategy | None:
     """Nothing unless a short table is found, and the interpreter bears out that it forces `worth`."""
     walker.work, walker.most_work = 0, _MOST_STATEMENTS
-    cases, known, skips = (
-        Cases(walker, left, shown_only=shown_only),
-        dict[Situation, Choice](),
-        not shown_only,
-    )
-    used = Counter[tuple[Var, int]]()
-    root = cache(walker.solver.choices)
-
-    def best(turn: Turn) -> Chosen | None:
-        node = walker.follow(root(walker.state(turn.standing)), turn.chosen)
-        if node.low <= walker.contest.bottom:
-            return None
-        planned = walker.plan(
-            node, turn.ours, lambda site, pick, to: (distance(to), to.kind != nodes.ENDING, -used[site, pick])
-        )
-        used.update(planned.items())
-        offers = zip(turn.ours, turn.situation.offered, strict=True)
-        known[turn.situation] = tuple(
-            words for part, own in offers for words, pick in own.items() if pick == planned[part.pick]
-        )
-        return planned
-
-    def by_the_table(turn: Turn) -> Chosen | None:
-        choice = looked_up(rows, turn.situation, skips_illegal=skips)
-        if turn.situation not in known or not choice or not turn.situation.allows(choice):
-            return None
-        offers = zip(turn.ours, turn.situation.offered, choice, strict=True)
-        return {part.pick: own[words] for part, own, words in offers}
-
+    cases, tables = Cases(walker, left), list[list[Row]]()
     try:
-        distance = _distances(walker, left)
-        cases.graph(best)
-        rows = fewest_rows(known, _MOST_ROWS, skips_illegal=skips) if known else []
-        walker.most_work = inf
-        if guarantee(cases.graph(by_the_table)) < worth - 1e-9 * abs(worth):
-            return None
+        known = _best_moves(walker, cases, left)
+        for view in [Turn.as_shown] if shown_only else [Turn.by_choice, Turn.by_result]:
+            with suppress(TooCostly):
+                tables += _checked(cases, known, view, worth, skips_illegal=not shown_only)
     except TooCostly:
         return None
     finally:
         walker.most_work = inf
+    if not tables:
+        return None
+    rows = min(tables, key=lambda rows: sum(3 + len(row.tests) for row in rows))
+    how = "Follow the first row that fits" + " and that the rules allow" * (not shown_only) + "."
     listed = [(row.condition() or "any position", " ".join(row.choice)) for row in rows]
-    how = "Follow the first row that fits" + " and whose choice is legal" * skips + "."
     return Strategy(
         _title(walker, "A strategy", shown_only=shown_only),
         (how if rows else "There is nothing to choose.",),
         (("when", "play"), *listed) if rows else (),
         f"The interpreter replayed it against every case: {counted(len(known), 'situation')} in all.",
     )
+
+
+def _best_moves(walker: Walker, cases: Cases, left: int) -> dict[Turn, Chosen]:
+    """Where it makes no difference, leads back to positions and choices that the table has anyway."""
+    known, used, reached = dict[Turn, Chosen](), Counter[tuple[Var, int]](), set[State]()
+    root, distance = cache(walker.solver.choices), _distances(walker, left)
+
+    def preference(site: Var, pick: int, to: Node) -> tuple[float, ...]:
+        is_new = to.kind != nodes.POSITION or to.state() not in reached
+        return distance(to), to.kind != nodes.ENDING, is_new, -used[site, pick]
+
+    def best(turn: Turn) -> Chosen | None:
+        node = walker.follow(root(walker.state(turn.standing)), turn.chosen)
+        if node.low <= walker.contest.bottom:
+            return None
+        known[turn] = planned = walker.plan(node, turn.ours, preference)
+        used.update(planned.items())
+        if (after := walker.follow(node, planned)).kind == nodes.POSITION:
+            reached.add(after.state())
+        return planned
+
+    cases.graph(best)
+    return known
+
+
+def _checked(
+    cases: Cases, known: dict[Turn, Chosen], view: View, worth: float, *, skips_illegal: bool
+) -> Iterator[list[Row]]:
+    """The rows, if following them and nothing else forces `worth`."""
+    situations = {turn: view(turn) for turn in known}
+    choices = {situations[turn]: turn.choice(situations[turn], planned) for turn, planned in known.items()}
+    rows = fewest_rows(choices, _MOST_ROWS, skips_illegal=skips_illegal) if known else []
+
+    def by_the_table(turn: Turn) -> Chosen | None:
+        situation = situations.get(turn)
+        choice = looked_up(rows, situation, skips_illegal=skips_illegal) if situation else None
+        if not (situation and choice and situation.allows(choice)):
+            return None
+        offers = zip(turn.ours, situation.offered, choice, strict=True)
+        return {part.pick: own[words] for part, own, words in offers}
+
+    if guarantee(cases.graph(by_the_table)) >= worth - 1e-9 * abs(worth):
+        yield rows
 
 
 def _distances(walker: Walker, left: int) -> Callable[[Node], float]:

@@ -84,6 +84,7 @@ class _Figures:
     solved: list[tuple[Walker, float]] = field(default_factory=list)  # each with what it can force at least
     stats: Stats = field(default_factory=Stats)
     limit: str = ""
+    _last: tuple[Fraction, Fraction] = (Fraction(0), Fraction(0))  # the bounds for the last side solved
 
     def add(self, goal: Goal) -> None:
         contest, solver = goal.contest, None
@@ -109,35 +110,32 @@ class _Figures:
 
     def _solve(self, name: str, walker: Walker) -> None:
         goal, contest, solver = walker.goal, walker.contest, walker.solver
-        first = self.values[next(iter(goal.sides))]
         # Where two take turns and every play ends, what one cannot force the other can.
-        is_mirror = (
-            walker.side == {1} and len(goal.sides) == 2 and not (self.slips or contest.has_joint_moves)
-        )
-        if is_mirror and first.exact is not None and not (solver.met_loops or solver.met_lopsided):
-            rest = contest.bottom + contest.top - first.exact * goal.scale
-            self.values[name] = _value(goal, float(rest), float(rest), rest)
-            if rest <= first.exact * goal.scale:
-                return  # the strategy to print is not this seat's
+        is_duel = len(goal.sides) == 2 and not (self.slips or contest.has_joint_moves)
+        if is_duel and walker.side == {1} and not (solver.met_loops or solver.met_lopsided):
+            whole, (least, most) = contest.bottom + contest.top, self._last
+            self.values[name] = _value(goal, whole - most, whole - least)
+            if whole - most <= least:
+                return  # the strategy to print is the other seat's
         start = walker.state(walker.start(self.slips))
         low, high = solver.value(start)
-        self.values[name] = value = _value(goal, low, high, Fraction(low) if low == high else None)
         self.solved.append((walker, low))
-        if low != high and high - low < 1e-3 * max(abs(low), abs(high)):
+        self._last = Fraction(low), Fraction(high)
+        if low != high:
             with suppress(TooCostly, LimitReached):
                 if not low <= (exact := exact_value(solver, start, self.job.budget)) <= high:
                     raise EngineFault(f"{name} is exactly {exact}, which is not from {low} to {high}")
-                value = _value(goal, low, high, exact)
-        self.values[name] = value
+                self._last = exact, exact
+        self.values[name] = _value(goal, *self._last)
 
 
-def _value(goal: Goal, low: float, high: float, exact: Fraction | None = None) -> Value:
-    if exact is not None:
-        exact /= goal.scale
-        return Value(goal.text, float(exact), float(exact), exact, goal.is_chance)
-    below, above = low / goal.scale, high / goal.scale
-    below = nextafter(below, -inf) if Fraction(below) * goal.scale > low else below
-    above = nextafter(above, inf) if Fraction(above) * goal.scale < high else above
+def _value(goal: Goal, low: Fraction | int, high: Fraction | int) -> Value:
+    low, high = Fraction(low, goal.scale), Fraction(high, goal.scale)
+    if low == high:
+        return Value(goal.text, float(low), float(high), low, goal.is_chance)
+    below, above = float(low), float(high)
+    below = nextafter(below, -inf) if below > low else below
+    above = nextafter(above, inf) if above < high else above
     return Value(goal.text, below, above, None, goal.is_chance)
 
 

@@ -80,7 +80,7 @@ class Walker:
                     break
                 cells[stmt.pick] = (chosen[stmt.pick],)
                 picks.append(chosen[stmt.pick])
-            elif isinstance(stmt, Say) and stmt.role in ("choice", "event"):
+            elif isinstance(stmt, Say) and stmt.role in ("choice", "event", "ending"):
                 told.append(Told(stmt, dict(cells)))
             elif isinstance(stmt, Reward):
                 worth += value_of(stmt.amount, cells)
