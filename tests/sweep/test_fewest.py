@@ -256,3 +256,22 @@ def test_bad_input(verify, options, words):
     outcome = verify(f"fewest {options}")
     assert outcome.status == 2
     assert words in outcome.err
+
+
+def test_parameters_that_cannot_be_left_open_are_tried_one_by_one(verify, die):
+    """The die's faces are a list, so their number must be fixed."""
+    outcome = verify("fewest die sides hits --engine interpreter --format json")
+    total, equal = outcome.json["minima"]
+    assert (outcome.status, total["settings"], total["luck"]) == (0, [{"sides": 1, "hits": 1}], False)
+    assert equal["value"] == 1
+    die.write_text(die.read_text().replace("most=PLAYERS * 3", "most=SIDES"))
+    assert "one at a time" in verify("fewest die sides hits --engine interpreter").err
+
+
+def test_a_mistake_at_a_smaller_value_leaves_the_answer_open(verify, die):
+    die.write_text(
+        die.read_text().replace("place <= HITS", "place == 6").replace("place > HITS", "place != 6")
+    )
+    outcome = verify("fewest die sides --engine interpreter --format json")
+    (minimum,) = outcome.json["minima"]
+    assert (outcome.status, minimum["low"], minimum["high"], minimum["luck"]) == (3, 5, 6, True)

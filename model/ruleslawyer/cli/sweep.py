@@ -54,6 +54,10 @@ def command(game: str, vary: dict[str, str], plot: Path | None, form: str, **opt
     terminal = Terminal()
     try:
         found = api.sweep(game, vary, on_progress=terminal.progress, **options)
+    except KeyboardInterrupt:
+        terminal.clear()
+        click.echo("The same command goes on from the points that were finished.", err=True)
+        raise
     finally:
         terminal.clear()
     try:

@@ -21,8 +21,8 @@ def fewest_text(found: Fewest) -> str:
     ]
     changed += (f"without {name}" for name in found.left_out)
     lines = wrapped(", ".join([found.game.title, counted(found.players, "player"), *changed]) + ".")
-    who = "anyone" if found.seat is None else seat_name(found.seat)
-    lines += wrapped(f"A win is a game that {who} wins, alone or with others. Every player may help.")
+    goal = "it has a winner" if found.seat is None else f"{seat_name(found.seat)} is among its winners"
+    lines.append(f"A play counts as a win if {goal}. Every player helps.")
     for minimum in found.minima:
         lines += ["", *_minimum_lines(minimum, found.game.turn)]
     return joined(lines)
@@ -84,7 +84,7 @@ def _minimum(minimum: Minimum) -> Object:
         "kind": minimum.kind,
         "names": minimum.names,
         "verdict": minimum.verdict,
-        "winnable": True if minimum.play else None if minimum.doubt else False,
+        "winnable": True if minimum.high is not None else None if minimum.doubt else False,
         "value": _number(minimum.value),
         "low": _number(minimum.low),
         "high": _number(minimum.high),

@@ -95,7 +95,7 @@ class _Cases:
         winners.sort(key=lambda case: (max(case) - min(case), case))
         with self.job.budget.unlimited():
             found = self._alone(winners[0]).answer()
-        if not found.story:
+        if not found.story and not found.limit:
             raise EngineFault(f"the game is won with {self._named(winners[0])} left open, but not when set")
         engines = tuple(self._engines)
         if not known.doubt and engines == ("explore",):
@@ -105,7 +105,7 @@ class _Cases:
             low=known.low if known.doubt else Fraction(level),
             high=Fraction(level),
             engines=engines,
-            play=found.story.play,
+            play=found.story.play if found.story else None,
             settings=tuple(map(self._named, winners)),
             has_luck=found.has_luck,
         )
@@ -137,11 +137,21 @@ class _Cases:
     def _is_a_game(self, case: Case) -> bool:
         self.job.budget.tick(lambda: f"Trying {self._words(case)}")
         try:
-            self.job.varied(settings=self._named(case)).lowered(_STRICT)
+            job = self.job.varied(settings=self._named(case))
+            job.lowered(_STRICT)
         except SpecError as error:
             self._wins[case] = False
             self._doubts[case] = f"With {self._words(case)} the spec has a mistake: {error.message}."
-        return case not in self._wins
+            return False
+        except BadInput as error:
+            self._wins[case] = False
+            self._doubts[case] = f"With {self._words(case)} the spec refuses: {error}."
+            return False
+        if moved := [name for name in self.names if job.spec.ranges[name] != self.job.spec.ranges[name]]:
+            raise BadInput(
+                f"the bounds of {moved[0]} depend on another of the parameters. Name one at a time."
+            )
+        return True
 
     def _words(self, case: Case) -> str:
         return " ".join(f"{name}={value}" for name, value in self._named(case).items())
