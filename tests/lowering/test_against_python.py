@@ -216,3 +216,44 @@ def test_random_reactions_conflict_just_where_python_gives_different_results_in_
 )
 def test_where_a_shortcut_would_differ_from_python(code):
     check(code.split("\n"), Random(0), positions=60)
+
+
+CHAINED = """
+class Tick(Event):
+    left: int
+@rule("p")
+def tick(e: Tick):
+    "R."
+    if e.left != 0:
+        t.b = (t.b + 1) % 5
+        announce(Tick(e.left - 1))
+def slowly(amount):
+    t.b %= 5
+    announce(Tick(amount % 5))
+"""
+
+
+def chained_step(seed):
+    """Random code in which some lines set off a chain, and the same for Python."""
+    random, lines = Random(seed), []
+    for line in [*Writer(random, symmetric=False).block(2), "t.row[0] = (x + 2 * y) % 5"]:
+        indent = line[: len(line) - len(line.lstrip())]
+        is_start = not line.lstrip().startswith(("else", "elif"))
+        lines += [f"{indent}slowly(x)"] * (is_start and random.random() < 0.3) + [line]
+    code = HELPERS + "".join(f"    {line}\n" for line in lines)
+    return DECLARATIONS + CHAINED + code, code + "def slowly(amount):\n    bump(amount)\n"
+
+
+@settings(max_examples=25)
+@given(seed=st.integers(0, 2**32))
+def test_a_step_that_pauses_for_a_chain_does_what_python_does(seed):
+    spec, code = chained_step(seed)
+    program, random = lowered(spec), Random(seed)
+    for _ in range(6):
+        cells, empty = random_cells(program, random)[:8], program.start().cells[8:]
+        (path,) = paths(program, Position(1, cells + empty))
+        while path.outcome is Outcome.NEXT and path.position.step > 1:
+            (path,) = paths(program, path.position)
+        expected = by_python(code, cells)
+        found = "gap" if path.outcome is Outcome.STOP else path.position.cells
+        assert found == (expected if expected == "gap" else expected + empty), (code, cells)
