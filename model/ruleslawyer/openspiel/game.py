@@ -120,7 +120,7 @@ class SpecGame(pyspiel.Game):  # type: ignore[misc]
         spec, utility = tree.stage.spec, self.scoring.utility
         outcomes = [len(stmt.weights) for stmt in tree.choices if stmt.picker is not Picker.PLAYER]
         has_secrets = (
-            any(made.hidden or is_order(made) for made in tree.stage.fields.values())
+            any(made.hidden or made.unseen or is_order(made) for made in tree.stage.fields.values())
             or any(menu.kind == "joint" for menu in tree.menus)
             or any(isinstance(stmt, Say) and stmt.seen_by for stmt in tree.statements)
         )

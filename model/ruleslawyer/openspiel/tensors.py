@@ -17,7 +17,7 @@ def pieces(node: Node, seat: int) -> Iterator[tuple[str, list[float]]]:
     yield "seat", _encoded(seat, 0, program.players - 1)
     yield "step", _encoded(position.step, 0, len(program.steps) - 1)
     for made, cells in zip(tree.stage.fields.values(), position.cells, strict=True):
-        if is_order(made):
+        if is_order(made) or made.is_scratch:
             continue
         var, numbers = made.var, list[float]()
         for at, value in enumerate(cells):
