@@ -32,6 +32,9 @@ from ruleslawyer.ir.program import (
 )
 from ruleslawyer.ir.slicing import Slice, sliced
 
+_FEW_RESULTS = 16
+_MOST_WORTH = 10**15  # whole numbers up to this are exact as floats
+
 LOPSIDED = Flag("surprise", ("lopsided",))
 """The only flag that a contest keeps: an ending at which one seat's loss is not the other's gain."""
 
@@ -58,6 +61,8 @@ class Contest:
     moves: dict[Var, Var] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        if max(-self.bottom, self.top) > _MOST_WORTH:
+            raise Unsolvable(f"best play is not worked out for payoffs that can pass {_MOST_WORTH:,}")
         self.left = Var("slips left", 0, self.slips, stored=True)
         self.slipped = Var("slipped this turn", 0, 1, stored=True)
         for stmt in (stmt for step in self.program.steps for stmt in walk(step.body)):
@@ -70,6 +75,10 @@ class Contest:
     def has_chance(self) -> bool:
         choices = (stmt for step in self.program.steps for stmt in walk(step.body))
         return any(isinstance(stmt, Choose) and not _is_decision(stmt) for stmt in choices)
+
+    @property
+    def has_few_results(self) -> bool:
+        return not (self.has_chance or self.slip_chance) and 1 < self.top - self.bottom <= _FEW_RESULTS
 
     @property
     def has_joint_moves(self) -> bool:

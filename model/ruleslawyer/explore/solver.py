@@ -92,7 +92,8 @@ class Solver:
         self._kernels = Kernels(self._words, budget, _MODULES)
         self._context = self._step.new_context()[0]
         self._job = job = np.zeros(at.JOB_WORDS, np.int64)
-        job.view(np.float64)[[at.BOTTOM, at.TOP]] = contest.bottom, contest.top
+        job.view(np.float64)[at.BOTTOM : at.ENOUGH + 1] = (contest.bottom, contest.top) * 2
+        self._forgotten = 0
         job[[at.SLIP_PART, at.SLIP_WHOLE]] = contest.slip_chance.as_integer_ratio()
         axes = compiler.most_choices if contest.slips or contest.slip_chance else 0
         job[[at.CONTEXT, at.IS_SURE, at.GROWTH]] = address(self._context), is_sure, at.STATE + 12 * axes
@@ -102,7 +103,7 @@ class Solver:
 
     @property
     def states(self) -> int:
-        return int(self._job[at.STATES])
+        return self._forgotten + int(self._job[at.STATES])
 
     @property
     def paths(self) -> int:
@@ -131,6 +132,26 @@ class Solver:
         """The cells that differ, of those that belong to no seat."""
         differ = [own ^ theirs for own, theirs in zip(state, other, strict=True)]
         return [spot for spot in self._shared if differ[spot.word] >> spot.shift & spot.mask]
+
+    def aim_for(self, worth: int | None) -> None:
+        """From now on, values are worked out only far enough to tell whether they reach `worth`."""
+        window = self._job.view(np.float64)[at.TOO_LITTLE : at.ENOUGH + 1]
+        wanted = [self.contest.bottom, self.contest.top] if worth is None else [worth - 1, worth]
+        if window.tolist() != wanted:
+            window[:], self._forgotten, self._job[at.STATES] = wanted, self.states, 0
+            self._arrays[at.TABLE].fill(0)
+
+    def value_by_halving(self, state: State) -> tuple[float, float]:
+        """Without chance, a few questions of yes or no need far fewer positions than the value does."""
+        low, high = self.contest.bottom, self.contest.top
+        while low < high:
+            self.aim_for(worth := (low + high) // 2 + 1)
+            least, most = self.value(state)
+            if least < worth <= most:  # an open hole is in the way
+                self.aim_for(None)
+                return self.value(state)
+            low, high = max(low, int(least)), min(high, int(most))
+        return low, high
 
     def value(self, state: State) -> tuple[float, float]:
         """Sound bounds on what the side can force."""

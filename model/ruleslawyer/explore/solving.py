@@ -140,7 +140,7 @@ def solve(job_at: int) -> int:
                 if words[child + at.MARK] != at.DONE:
                     frame[at.F_LINK] = min(frame[at.F_LINK], words[child + at.MARK])
                 elif words[node + at.KIND] != at.CHANCE and is_decided(job_at, child):
-                    is_top = floats[child + at.LOW] >= floats_at(job_at)[at.TOP]
+                    is_top = floats[child + at.LOW] >= floats_at(job_at)[at.ENOUGH]
                     if is_top == (words[node + at.KIND] == at.MOST):
                         frame[at.F_EDGE] = words[node + at.COUNT]
                 continue

@@ -66,9 +66,9 @@ def bounds(base: int, node: int) -> tuple[float, float]:
 
 @inner
 def is_decided(job_at: int, node: int) -> bool:
-    """Whether the bounds have met at the top or the bottom, so that no other child can matter."""
+    """Whether the bounds already answer what is asked, so that no other child can matter."""
     own, job = floats_at(words_at(job_at)[at.NODES] + 8 * node), floats_at(job_at)
-    return bool(own[at.LOW] >= job[at.TOP] or own[at.HIGH] <= job[at.BOTTOM])
+    return bool(own[at.LOW] >= job[at.ENOUGH] or own[at.HIGH] <= job[at.TOO_LITTLE])
 
 
 @called

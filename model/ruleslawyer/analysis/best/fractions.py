@@ -54,7 +54,7 @@ def _with_loops(graph: Graph, budget: Budget) -> Fraction:
     ways = {kind: way_out(graph, kind) for kind in (nodes.MOST, nodes.LEAST)}
     onward: list[dict[int, Fraction]] = []
     for at, vertex in enumerate(graph):
-        onward.append(chances := {})
+        onward.append(chances := dict[int, Fraction]())
         if vertex.kind == nodes.CHANCE:
             total = sum(weight for weight, _ in vertex.edges)
             for weight, child in vertex.edges:

@@ -59,7 +59,7 @@ class Turn:
     def _sentences(self) -> list[dict[str, int]]:
         offered: list[dict[str, int]] = []
         for part in self.ours:
-            offered.append(own := {})
+            offered.append(own := dict[str, int]())
             for pick in part.options:
                 words = self._walker.words(self.standing, self.chosen, self.parts, part, pick)
                 own[f"{words} (Option {len(own) + 1}.)" if words in own else words] = pick

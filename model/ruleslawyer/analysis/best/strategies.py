@@ -20,7 +20,7 @@ from ruleslawyer.ir.expr import Var
 from ruleslawyer.ir.program import Choose, Outcome
 from ruleslawyer.results import Strategy, counted, seat_name
 
-_MOST_ROWS = 40
+_FEW_ROWS, _MOST_ROWS = 8, 40
 _MOST_EDGES = 8_000
 _MOST_STATEMENTS = 600_000
 _MOST_STEPS_TO_OPEN = 20
@@ -31,6 +31,9 @@ def strategy(walker: Walker, left: int, worth: float, turn_word: str) -> Strateg
     contest = walker.contest
     if worth <= contest.bottom:
         return None
+    if contest.has_few_results:
+        walker.solver.aim_for(int(worth))
+        walker.solver.value(walker.state(walker.start(left)))
     if contest.is_team and worth and not (contest.has_chance or left or contest.slip_chance):
         return _plan(walker, int(worth), turn_word)
     return table(walker, left, worth, shown_only=False) or _opening(walker, left)
@@ -65,7 +68,8 @@ def table(walker: Walker, left: int, worth: float, *, shown_only: bool) -> Strat
         known = _best_moves(walker, cases, left)
         for view in [Turn.as_shown] if shown_only else [Turn.by_choice, Turn.by_result]:
             with suppress(TooCostly):
-                tables += _checked(cases, known, view, worth, skips_illegal=not shown_only)
+                if not tables or len(tables[0]) > _FEW_ROWS:
+                    tables += _checked(cases, known, view, worth, skips_illegal=not shown_only)
     except TooCostly:
         return None
     finally:

@@ -118,7 +118,7 @@ class _Figures:
             if whole - most <= least:
                 return  # the strategy to print is the other seat's
         start = walker.state(walker.start(self.slips))
-        low, high = solver.value(start)
+        low, high = solver.value_by_halving(start) if contest.has_few_results else solver.value(start)
         self.solved.append((walker, low))
         self._last = Fraction(low), Fraction(high)
         if low != high:
