@@ -69,7 +69,7 @@ def test_three_players_nearly_always_build_the_fire():
 def test_it_is_never_guaranteed(players):
     answer = rung(Job.of(catalogue.find("bonfire"), {"players": players, "settings": BUILD}), 1_000_000)
     assert answer.answer.startswith("Never guaranteed: players who cannot be told apart")
-    assert 'never gets past "building, target 1"' in answer.answer
+    assert "the team cannot win" in answer.answer
     assert (answer.win is None) == ("verify odds --policy no-roles" in answer.answer) == (players == 4)
 
 
@@ -78,8 +78,9 @@ def test_a_game_whose_seats_differ_has_no_rung():
 
 
 def test_in_the_losing_play_everyone_chooses_alike():
-    (check,) = shared(3, BUILD).checks
+    (check,) = shared(2, BUILD).checks
     assert check.verdict == "refuted"
+    assert 'never gets past "building, target 1"' in check.detail
     assert all(len(set(move.picks)) == 1 for move in check.play.moves)
     assert "nobody wins" in check.play.moves[-1].lines[-1]
 

@@ -5,11 +5,26 @@ from functools import cache
 
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr, Var
-from ruleslawyer.ir.program import Finish, Program, Set, children, walk
+from ruleslawyer.ir.program import Finish, Program, Result, Set, children, walk
 
 
 def wins_together(program: Program) -> bool:
     """Some ending has winners, and every ending works out each seat's win in the same way."""
+    wins = [result.wins for result in results_of(program)]
+    return any(own[0] != ex.FALSE for own in wins) and _alike(program, wins)
+
+
+def ends_alike(program: Program) -> bool:
+    """Every ending works out each seat's win and payoff in the same way."""
+    return _alike(program, [row for one in results_of(program) for row in (one.wins, one.payoffs)])
+
+
+def results_of(program: Program) -> list[Result]:
+    statements = (stmt for step in program.steps for stmt in walk(step.body))
+    return [stmt.result for stmt in statements if isinstance(stmt, Finish) and stmt.result]
+
+
+def _alike(program: Program, rows: list[tuple[Expr, ...]]) -> bool:
     bodies = [step.body for step in program.steps]
     statements = [stmt for body in bodies for stmt in walk(body)]
     given: dict[Var, list[tuple[int, Set]]] = {}
@@ -27,7 +42,7 @@ def wins_together(program: Program) -> bool:
             key = tuple((branch, form(stmt.value)) for branch, stmt in given[expr.var])
         return forms.setdefault(key, len(forms))
 
-    endings = [stmt.result.wins for stmt in statements if isinstance(stmt, Finish) and stmt.result]
-    return any(wins[0] != ex.FALSE for wins in endings) and all(
-        len(set(map(form, wins))) == 1 for wins in endings
-    )
+    try:
+        return all(len(set(map(form, row))) == 1 for row in rows)
+    except RecursionError:
+        return False

@@ -12,7 +12,6 @@ from ruleslawyer.analysis.no_roles.fitness import (
     divides,
     fit_game,
     not_cooperative,
-    plainly_cooperative,
 )
 from ruleslawyer.analysis.no_roles.guarantee import Guarantee
 from ruleslawyer.analysis.no_roles.moves import START, Graph, TooMuchWork, Work
@@ -27,6 +26,7 @@ from ruleslawyer.analysis.no_roles.replaying import Replay
 from ruleslawyer.analysis.no_roles.solving import Repeats, Solver
 from ruleslawyer.analysis.no_roles.telling import told
 from ruleslawyer.analysis.odds import cut_after
+from ruleslawyer.analysis.teams import ends_alike
 from ruleslawyer.budget import LimitReached
 from ruleslawyer.errors import BadInput, EngineFault
 from ruleslawyer.explore import reaching_words
@@ -55,7 +55,7 @@ class _Study:
 
     def _must_be_cooperative(self) -> None:
         program, budget = self._lowered.program, self._job.budget
-        if not plainly_cooperative(program):
+        if not ends_alike(program):
             step = NativeStep(Listing(seat_by_seat(with_goal(program, divides)), in_full=False), budget)
             start = step.layout.pack(program, program.start())
             if Reach(step, budget, self._work.add).marks(start[None])[0] & reaching_words.WIN:
@@ -131,7 +131,7 @@ class _Study:
             return "Whether it is guaranteed was not decided within the limits."
         then = "the team is not sure to win"
         if not (guarantee.ever_wins or guarantee.may_stop):
-            stuck = guarantee.only_situation()
+            stuck = guarantee.only_situation() if self._closely else ""
             then = f'the team never gets past "{stuck}"' if stuck else "the team cannot win"
         return (
             "Never guaranteed: players who cannot be told apart may all make the same choice "

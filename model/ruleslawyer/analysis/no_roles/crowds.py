@@ -13,6 +13,7 @@ Floats = NDArray[np.float64]
 N = TypeVar("N", bound=np.generic)
 
 FACES = 10_000  # every chance in a mix is a whole number of these
+_MOST_CELLS = 2_000_000
 TINY = 1e-100
 MARGIN = 1e-9  # far more than the rounding of a few powers and sums of positive floats
 
@@ -42,6 +43,7 @@ def good_mixes(losses: Floats, groups: list[int], tries: int, rounds: int) -> li
     """For each group, the faces that each option gets. Starts from several mixes, and improves them all."""
     firsts = np.cumsum([0, *groups[:-1]]).tolist()
     widths = [losses.shape[first] for first in firsts]
+    tries = max(2, min(tries, _MOST_CELLS // losses.size))
     mixes = [_starts(tries, width, at).copy() for at, width in enumerate(widths)]
     by_group = losses.reshape([width**size for width, size in zip(widths, groups, strict=True)])
     last = [np.moveaxis(by_group, at, -1).reshape(-1, many) for at, many in enumerate(by_group.shape)]

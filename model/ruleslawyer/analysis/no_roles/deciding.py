@@ -13,7 +13,7 @@ from ruleslawyer.analysis.no_roles.crowds import FACES, as_one, good_mixes, loss
 from ruleslawyer.analysis.no_roles.pairs import Least, least_of_form
 
 _MOST_BITS = 400  # of a fraction; in a long game their length can double with every step
-_EFFORT, _EFFORT_WHEN_ALL_ALIKE = (16, 24), (48, 100)  # starting mixes, and rounds
+_EFFORT, _EFFORT_WHEN_ALL_ALIKE = (40, 30), (200, 100)  # starting mixes, and rounds
 _MOST_BOX_ROUNDS, _EFFORT_A_BOX_ROUND = 20, 2000  # a round also costs the number of joint choices
 _CLOSE_ENOUGH = 0.97
 

@@ -1,29 +1,25 @@
 """Refuses a game for which "the same strategy for everyone" has no clear meaning."""
 
-from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from functools import cache
 
 from ruleslawyer.analysis.job import Job
 from ruleslawyer.analysis.narration import spoken
+from ruleslawyer.analysis.teams import results_of
 from ruleslawyer.errors import BadInput
 from ruleslawyer.interpreter.machine import paths
 from ruleslawyer.ir import expr as ex
-from ruleslawyer.ir.expr import Expr, Var
+from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import (
     Choose,
     Each,
-    Finish,
     Outcome,
     Picker,
     Program,
     Result,
     Say,
-    Set,
     Step,
     Stmt,
     Symmetry,
-    children,
     walk,
 )
 from ruleslawyer.lowering.context import Purpose
@@ -61,7 +57,7 @@ def fit_game(job: Job) -> Lowered:
         for stmt in walk(step.body):
             _check(program, step, stmt)
     _check_setup(job, lowered)
-    results = [stmt.result for step in program.steps for stmt in _endings(step) if stmt.result]
+    results = results_of(program)
     if not any(win.high for one in results for win in one.wins) and any(
         payoff != ex.ZERO for one in results for payoff in one.payoffs
     ):
@@ -76,10 +72,6 @@ def _check_symmetry(program: Program, title: str) -> None:
     if program.symmetry is Symmetry.NONE:
         how = "a rule goes by seat number, or takes the players in an order that may matter"
         raise Unfit(_ALIKE, f"in {title} the seats differ: {how}")
-
-
-def _endings(step: Step) -> Iterator[Finish]:
-    return (stmt for stmt in walk(step.body) if isinstance(stmt, Finish))
 
 
 def _choices(body: list[Stmt]) -> list[Choose]:
@@ -141,27 +133,3 @@ def singled_out() -> Unfit:
 
 def not_cooperative(job: Job) -> Unfit:
     return Unfit(_TEAM, f"{job.spec.title} can end better for one player than for another")
-
-
-def plainly_cooperative(program: Program) -> bool:
-    """Whether every ending works out each seat's result in the same way."""
-    sets: dict[Var, list[tuple[int, Expr]]] = {}
-    for step in program.steps:
-        for body in (step.body, *(body for stmt in walk(step.body) for body in children(stmt))):
-            for stmt in body:
-                if isinstance(stmt, Set) and not (stmt.var.stored or stmt.var.mutable):
-                    sets.setdefault(stmt.var, []).append((id(body), stmt.value))
-    forms: dict[Hashable, int] = {}
-
-    @cache
-    def form(expr: Expr) -> int:
-        key: Hashable = expr._replace(args=()), tuple(map(form, expr.args))
-        if expr.var in sets:
-            key = tuple((place, form(value)) for place, value in sets[expr.var])
-        return forms.setdefault(key, len(forms))
-
-    results = (stmt.result for step in program.steps for stmt in _endings(step) if stmt.result)
-    try:
-        return all(len(set(map(form, own))) == 1 for one in results for own in (one.wins, one.payoffs))
-    except RecursionError:
-        return False

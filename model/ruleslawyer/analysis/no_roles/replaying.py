@@ -17,7 +17,7 @@ from ruleslawyer.errors import EngineFault
 from ruleslawyer.ir.expr import Var
 from ruleslawyer.ir.program import Picks, Position, Program
 
-_MOST_PATHS = 2500
+_MOST_PATHS, _MORE_PLANS = 1000, 6
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,10 @@ class Replay:
                     if later:
                         heapq.heappush(queue, (chance * branch.chance, next(order), later))
         self.is_whole = all(one.node in self.visits or solver.loss(one.node) == 1 for *_, one in queue)
+        # The start of a plan is one path, and a strategy with none to show would be of little use.
+        waiting = {one.node: one for *_, one in sorted(queue) if solver.is_sure(one.node)}
+        for arrival in list(waiting.values())[:_MORE_PLANS]:
+            self.visit(arrival)
 
     def visit(self, arrival: Arrival) -> Visit:
         if arrival.node not in self.visits:
