@@ -9,7 +9,7 @@ from ruleslawyer.analysis.job import Engine, Job
 from ruleslawyer.analysis.narration import Story
 from ruleslawyer.analysis.survey import Survey
 from ruleslawyer.errors import EngineFault
-from ruleslawyer.interpreter.machine import trace
+from ruleslawyer.interpreter.machine import trace, value_of
 from ruleslawyer.ir.program import Choose, Flag, Picker, Program
 from ruleslawyer.ir.search import Search
 from ruleslawyer.lowering.context import Purpose
@@ -132,7 +132,8 @@ def _has_luck(program: Program, story: Story) -> bool:
         picks = iter(path.picks)
         for stmt, cells in trace(program, position):
             if isinstance(stmt, Choose):
-                if stmt.picker is Picker.CHANCE:
+                ways = sum(value_of(weight, cells) > 0 for weight in stmt.weights)
+                if stmt.picker is Picker.CHANCE and ways > 1:
                     return True
                 cells[stmt.pick] = (next(picks),)
     return False
