@@ -30,14 +30,15 @@ def strategy_lines(strategy: Strategy | None, indent: int = 0) -> list[str]:
     ]
 
 
-def slips_answer(slips: Slips) -> str:
+def slips_answer(slips: Slips, *, open_hands: bool = False) -> str:
     if slips.most is None:
         return "Even with no slip, a win cannot be forced."
+    forced = f"{'With open hands, a' if open_hands else 'A'} win can be forced"
     if not slips.is_tight:
-        return f"A win can be forced through at least {counted(slips.most, 'slip')}."
+        return f"{forced} through at least {counted(slips.most, 'slip')}."
     if not slips.most:
-        return "A win can be forced only if nobody slips."
-    return f"A win can be forced through {counted(slips.most, 'slip')}, and not through {slips.most + 1}."
+        return f"{forced} only if nobody slips."
+    return f"{forced} through {counted(slips.most, 'slip')}, and not through {slips.most + 1}."
 
 
 def slips_lines(slips: Slips | None, turn: str) -> list[str]:
@@ -46,13 +47,16 @@ def slips_lines(slips: Slips | None, turn: str) -> list[str]:
     return [slips_answer(slips), *(play_lines(slips.play, turn, 2) if slips.play else ())]
 
 
-def chart_lines(chart: Chart) -> list[str]:
+def bar_lengths(chart: Chart) -> list[int]:
+    """In characters. Of bounds, the lower is drawn."""
     lengths = [max(0.0, bar.low if bar.value is None else bar.value) for bar in chart.bars.values()]
     unit = max(lengths, default=0) / _LONGEST_BAR or 1
-    rows = [
-        [label, figure(bar), "#" * round(length / unit)]
-        for (label, bar), length in zip(chart.bars.items(), lengths, strict=True)
-    ]
+    return [round(length / unit) for length in lengths]
+
+
+def chart_lines(chart: Chart) -> list[str]:
+    bars = zip(chart.bars.items(), bar_lengths(chart), strict=True)
+    rows = [[label, figure(bar), "#" * length] for (label, bar), length in bars]
     return [f"{chart.title}:", *columns(rows, 2)]
 
 
