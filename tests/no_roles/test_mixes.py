@@ -9,7 +9,7 @@ import pytest
 from plain_no_roles import most_of_form
 from ruleslawyer.analysis.no_roles import pairs
 from ruleslawyer.analysis.no_roles.boxes import closer_bound
-from ruleslawyer.analysis.no_roles.crowds import FACES, good_mixes, loss_bound
+from ruleslawyer.analysis.no_roles.crowds import good_mixes, loss_bound
 
 
 def random_form(seed):
@@ -55,7 +55,7 @@ def test_no_mix_beats_the_bound(groups):
     for _ in range(10):
         losses = dice.random((3,) * len(seats)) ** 12
         losses = sum(losses.transpose(order) for order in alike) / len(alike)
-        found = loss_of(losses, [faces / FACES for faces in good_mixes(losses, groups, 48, 100)])
+        found = loss_of(losses, [faces / faces.sum() for faces in good_mixes(losses, groups, 48, 100)])
         tried = min(loss_of(losses, dice.dirichlet([0.5] * 3, len(groups))) for _ in range(200))
         assert 0 < loss_bound(losses, groups) <= min(found, tried)
         assert found <= tried * 1.01

@@ -100,7 +100,7 @@ class _Study:
         if self.solver.loss(START) == 1:
             return None
         replay = Replay(self._followed, self.solver, self._job.budget)
-        strategy = told(self._lowered, self.solver, replay, self._job.spec.turn_word)
+        strategy = told(self._lowered, self.solver, replay, self._job.spec.turn_word, repeats=self.repeats)
         return strategy if any(visit.plan for visit in replay.visits.values()) else None
 
     def check(self, *, is_solved: bool) -> Check:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 N = TypeVar("N", bound=np.generic)
 
-FACES = 10_000  # every chance in a mix is a whole number of these
+_DICE = (60, 10_000)  # their faces. The small one is used where it does as well.
 _MOST_CELLS = 2_000_000
 TINY = 1e-100
 MARGIN = 1e-9  # far more than the rounding of a few powers and sums of positive floats
@@ -47,7 +47,8 @@ def good_mixes(losses: Floats, groups: list[int], tries: int, rounds: int) -> li
     mixes = [_starts(tries, width, at).copy() for at, width in enumerate(widths)]
     by_group = losses.reshape([width**size for width, size in zip(widths, groups, strict=True)])
     last = [np.moveaxis(by_group, at, -1).reshape(-1, many) for at, many in enumerate(by_group.shape)]
-    for done in range(rounds):
+    paces = np.resize([1, 3, 1, 9], (tries, 1))  # a brisk one suits losses that hardly differ
+    for done in range(rounds + 1):
         for at, size in enumerate(groups):
             others = [mixes[one] for one, many in enumerate(groups) for _ in range(many - (one == at))]
             before = sum(groups[:at])
@@ -58,12 +59,21 @@ def good_mixes(losses: Floats, groups: list[int], tries: int, rounds: int) -> li
             else:
                 slopes = _together(mates) @ last[at].reshape(-1, widths[at])
             loss = (slopes * mixes[at]).sum(axis=1)
+            if done == rounds:
+                break
             # Ratios do not mind that losses range over many powers of ten.
-            pace = 0.9 / (size - 1) if size > 1 else 1 + done / 4
+            pace = paces * 0.9 / (size - 1) if size > 1 else 1 + done / 4
             mix = mixes[at] * np.minimum((loss[:, None] + TINY) / (slopes + TINY), 4) ** pace + 1e-30
             mixes[at] = mix / mix.sum(axis=1, keepdims=True)
-    best = int(loss.argmin())
-    return [_in_faces(mix[best], size) for mix, size in zip(mixes, groups, strict=True)]
+    best = [mix[loss.argmin()] for mix in mixes]
+
+    def loss_of(faces: list[NDArray[np.int64]]) -> float:
+        seats = [own[None] / own.sum() for own, size in zip(faces, groups, strict=True) for _ in range(size)]
+        return float(_together(seats)[0] @ losses.ravel())
+
+    return min(
+        ([_in_faces(*own, die) for own in zip(best, groups, strict=True)] for die in _DICE), key=loss_of
+    )
 
 
 def _together(mixes: list[Floats]) -> Floats:
@@ -78,9 +88,9 @@ def _starts(tries: int, width: int, seed: int) -> Floats:
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
-def _in_faces(mix: Floats, size: int) -> NDArray[np.int64]:
+def _in_faces(mix: Floats, size: int, die: int) -> NDArray[np.int64]:
     # A player who is alone in a group gains nothing by dice.
-    shares = FACES * (mix if size > 1 else np.eye(len(mix))[mix.argmax()])
+    shares = die * (mix if size > 1 else np.eye(len(mix))[mix.argmax()])
     faces = shares.astype(np.int64)
-    faces[np.argsort(faces - shares, kind="stable")[: FACES - faces.sum()]] += 1
+    faces[np.argsort(faces - shares, kind="stable")[: die - faces.sum()]] += 1
     return faces

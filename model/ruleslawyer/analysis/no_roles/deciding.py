@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ruleslawyer.analysis.no_roles.boxes import closer_bound
-from ruleslawyer.analysis.no_roles.crowds import FACES, as_one, good_mixes, loss_bound
+from ruleslawyer.analysis.no_roles.crowds import as_one, good_mixes, loss_bound
 from ruleslawyer.analysis.no_roles.pairs import Least, least_of_form
 
 _MOST_BITS = 400  # of a fraction; in a long game their length can double with every step
@@ -59,7 +59,10 @@ class Losses:
             return found
         near = self._near[codes]
         faces = good_mixes(near, groups, *(_EFFORT if len(groups) > 1 else _EFFORT_WHEN_ALL_ALIKE))
-        mixes = [{at: Fraction(many, FACES) for at, many in enumerate(own.tolist()) if many} for own in faces]
+        mixes = [
+            {at: Fraction(many, int(own.sum())) for at, many in enumerate(own.tolist()) if many}
+            for own in faces
+        ]
         loss, plain = self._loss_of(codes, groups, faces), self._without_dice(codes, groups)
         if plain.loss <= loss:
             mixes, loss = plain.mixes, plain.loss
@@ -124,10 +127,11 @@ class Losses:
 
     def _loss_of(self, codes: Codes, groups: list[int], faces: list[NDArray[np.int64]]) -> Fraction:
         seats = [own for own, size in zip(faces, groups, strict=True) for _ in range(size)]
-        kind = np.int64 if FACES ** len(seats) < 2**63 else object
+        throws = int(faces[0].sum()) ** len(seats)
+        kind = np.int64 if throws < 2**63 else object
         ways = reduce(np.multiply.outer, (own[own > 0].astype(kind) for own in seats)).ravel()
         met, places = np.unique(codes[np.ix_(*(own > 0 for own in seats))].ravel(), return_inverse=True)
         totals = np.zeros(len(met), kind)
         np.add.at(totals, places, ways)
         terms = (self.exact[code] * total for code, total in zip(met.tolist(), totals.tolist(), strict=True))
-        return sum(terms, Fraction(0)) / int(FACES ** len(seats))
+        return sum(terms, Fraction(0)) / int(throws)

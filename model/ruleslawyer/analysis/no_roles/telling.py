@@ -17,14 +17,14 @@ _MOST_LINES, _A_SAMPLE = 24, 6  # of each kind. With more than the most, only a 
 _LARGEST_DIE = 100
 
 
-def told(lowered: Lowered, solver: Solver, replay: Replay, turn: str) -> Strategy:
+def told(lowered: Lowered, solver: Solver, replay: Replay, turn: str, *, repeats: bool) -> Strategy:
     rolling = {node: visit for node, visit in replay.visits.items() if not solver.is_sure(node)}
     # A plan is told where it starts, and runs to the end of the game.
     met = {later.node for visit in rolling.values() for _, later in visit.ways if later}
     sure = [node for node in replay.visits if node in met and solver.is_sure(node)]
     deciding = [visit for visit in rolling.values() if visit.plan]
     most = _MOST_LINES if max(len(sure), len(deciding)) <= _MOST_LINES else _A_SAMPLE
-    teller = _Teller(lowered, solver, replay)
+    teller = _Teller(lowered, solver, replay, "step" if repeats else turn)
     rolls = [line for visit in deciding[:most] for line in teller.rolls(visit)]
     plans = [line for node in sure[:most] if (line := teller.plan(node))]
     lines = []
@@ -45,7 +45,8 @@ def told(lowered: Lowered, solver: Solver, replay: Replay, turn: str) -> Strateg
 
 
 class _Teller:
-    def __init__(self, lowered: Lowered, solver: Solver, replay: Replay) -> None:
+    def __init__(self, lowered: Lowered, solver: Solver, replay: Replay, counted: str) -> None:
+        self._counted = counted
         self._lowered, self._solver, self._replay = lowered, solver, replay
         # The table's fields are worth telling only if they tell positions apart.
         visits = replay.visits.values()
@@ -96,6 +97,9 @@ class _Teller:
             for owner, own in groupby(rows, lambda row: row[0])
         }
         parts = [visit.ways[0][0].situation]
+        # Where play is followed only so far, the strategy may depend on how far it has got.
+        if counts := visit.position.cells[len(lowered.program.fields) :]:
+            parts.append(f"{self._counted} {counts[-1][0] + 1}")
         if len(lowered.program.steps) > 2:
             parts.append(lowered.program.steps[step].name.replace("_", " "))
         if table and "Table" in has:
@@ -105,7 +109,9 @@ class _Teller:
             if len(visit.groups) == 1:
                 parts.append("all have played alike" + (f" and have {own}" if own else ""))
             elif own or size > 1:
-                parts.append(f"{who} has {own}" if own else f"{who} has played alike")
+                parts.append(
+                    f"{who} has {own}" if own else f"the {size} {ascii_uppercase[at]}s have played alike"
+                )
         firsts = [sum(visit.groups[:at]) for at in range(len(visit.groups))]
         looks = {(size, has.get(seat_name(seat))) for size, seat in zip(visit.groups, firsts, strict=True)}
         if len(looks) < len(firsts):
