@@ -41,11 +41,14 @@ def assert_same_odds(game, ways=EVERY_REDUCTION, **options):
     plain = api.odds(game, engine="interpreter", **options)
     assert plain.measures
     for way in ways:
-        measures = api.odds(game, **way, **options).measures
-        assert list(measures) == list(plain.measures)
-        for name, value in measures.items():
-            expected = plain.measures[name]
-            bounds = pytest.approx((expected.low, expected.high), rel=1e-9, abs=1e-12)
-            assert (value.low, value.high) == bounds, (way, name)
-            assert value.exact in (None, expected.exact), (way, name)
+        assert_same_measures(api.odds(game, **way, **options), plain)
     return plain
+
+
+def assert_same_measures(report, plain):
+    assert list(report.measures) == list(plain.measures)
+    for name, value in report.measures.items():
+        expected = plain.measures[name]
+        bounds = pytest.approx((expected.low, expected.high), rel=1e-9, abs=1e-12)
+        assert (value.low, value.high) == bounds, (name, value, expected)
+        assert value.exact in (None, expected.exact), (name, value, expected)

@@ -54,15 +54,15 @@ def rings(_: Rang) -> int:
 
 
 def random_game(seed):
-    writer = _Writer(Random(seed))
+    writer = Writer(Random(seed))
     return write_game(writer.spec(), writer.claims())
 
 
-def _function(decorator, signature, body):
+def function(decorator, signature, body):
     return f'\n@{decorator}\ndef {signature}:\n    """Words."""\n{indent(body, "    ")}\n'
 
 
-class _Writer:
+class Writer:
     """`seats` and `numbers` are the names in scope. Each game uses only some features, since any one
     of them can switch a reduction off.
     """
@@ -186,13 +186,11 @@ class _Writer:
         lines += ["board.rounds = min(3, board.rounds + 1)"] * (self.is_bounded and not index)
         if self.steps > 1 and self.chance(0.4):
             lines.append(f"if {self.test([])}:\n    go_to(step{self.pick(range(self.steps))})")
-        return _function(
-            "step" if is_turn else "step(turn=False)", f"step{index}() -> None", "\n".join(lines)
-        )
+        return function("step" if is_turn else "step(turn=False)", f"step{index}() -> None", "\n".join(lines))
 
     def rules(self):
         def rule(signature, body, decorator='rule("Book")'):
-            return _function(decorator, signature, body)
+            return function(decorator, signature, body)
 
         def ends(test):
             winners = self.pick(("Player.all()", f"[p for p in Player.all() if {self.test(['p'])}]"))
@@ -231,13 +229,13 @@ class _Writer:
         parts = [_HEAD.format(players=self.pick((2, 3, 3)), **numbers)]
         if self.chance(0.3):
             uneven = self.action([f"Player.at({self.pick((0, 1))})"], (), may_ring=False)
-            parts.append(_function("setup", "deal() -> None", uneven))
+            parts.append(function("setup", "deal() -> None", uneven))
         return "".join([*parts, *map(self.step, range(self.steps)), *self.rules()])
 
     def claims(self):
         def claim(decorator, name):
             test = f"{self.pick(('any', 'all'))}({self.test(['p'])} for p in Player.all())"
-            return _function(decorator, f"{name}() -> bool", f"return {test}")
+            return function(decorator, f"{name}() -> bool", f"return {test}")
 
         rises = "return all(p.coins >= before(p.coins) for p in Player.all())"
         return "".join(
@@ -246,7 +244,7 @@ class _Writer:
                 claim("always", "throughout"),
                 claim("always(at_end=True)", "in_the_end"),
                 claim("possible", "at_times"),
-                _function("always", "never_poorer() -> bool", rises),
-                _function("ends_within", "soon_over() -> int", "return 3"),
+                function("always", "never_poorer() -> bool", rises),
+                function("ends_within", "soon_over() -> int", "return 3"),
             )
         )
