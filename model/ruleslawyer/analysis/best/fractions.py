@@ -63,7 +63,7 @@ def _with_loops(graph: Graph, budget: Budget) -> Fraction:
             chances[ways[vertex.kind].get(at, vertex.edges[0][1])] = Fraction(1)
     worth = _solved(graph, onward, budget)
     for kind, sign in ((nodes.MOST, 1), (nodes.LEAST, -1)):
-        if len(ways[kind]) < len(graph) and any(sign * one > 0 for one in worth):
+        if any(sign * own > 0 and at not in ways[kind] for at, own in enumerate(worth)):
             raise TooCostly
     if any(vertex.edges and one_step(vertex, worth) != own for vertex, own in zip(graph, worth, strict=True)):
         raise TooCostly
@@ -79,9 +79,7 @@ def _solved(graph: Graph, onward: list[dict[int, Fraction]], budget: Budget) -> 
             before[other].add(at)
     work = 0
     for at in reversed(range(len(graph))):
-        if (stays := onward[at].pop(at, 0)) == 1:
-            raise TooCostly
-        if stays:
+        if 0 < (stays := onward[at].pop(at, 0)) < 1:  # at 1, play is endless and the worth stays 0
             worth[at] /= 1 - stays
             onward[at] = {other: chance / (1 - stays) for other, chance in onward[at].items()}
         for earlier in (one for one in before[at] if one < at):

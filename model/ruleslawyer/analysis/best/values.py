@@ -153,6 +153,6 @@ def _notes(job: Job, goals: list[Goal], found: _Figures, slips: int | None) -> l
         f"Each choice is made at random with chance {contest.slip_chance}.": bool(contest.slip_chance),
         "Play can run into an open hole, or round a loop that it very seldom leaves, so the figures "
         "are bounds. They take a hole to be worth no more and no less than some ending.": not found.limit
-        and any(value.value is None for value in found.values.values()),
+        and any(value.value is None and value.high - value.low > 1e-12 for value in found.values.values()),
     }
     return [note for note, applies in notes.items() if applies]

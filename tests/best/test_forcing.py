@@ -1,0 +1,100 @@
+"""Ways in which `can_force` could be proved falsely."""
+
+import pytest
+
+from helpers import write_game
+from ruleslawyer import api
+
+GUESSING = '''
+game("Guessing", players=2)
+
+class Player(Seat):
+    coin: int = {coin}
+
+class Board(Table):
+    right: bool = False
+    over: bool = False
+
+board = Board()
+
+class Call(Decision):
+    """{{player}} calls {{face}}."""
+    player: Player
+    face: int = among(range(2))
+
+ANN, BOB = Player.at(0), Player.at(1)
+
+@step
+def calling() -> None:
+    {play}
+
+@rule("Book")
+def the_end() -> Ending | None:
+    """Bob wins if he is right."""
+    return ending(winners=BOB if board.right else ANN) if board.over else None
+'''
+CLAIM = '''
+from toy import BOB
+
+@can_force(side=BOB, {options})
+def bob_wins():
+    """Bob wins."""
+    return BOB in winners()
+'''
+SECRET = "hidden(count(upto=1))"
+
+
+def judged(*play, coin="count(upto=1)", over="True", options=""):
+    spec = GUESSING.format(coin=coin, play="\n    ".join([*play, f"board.over = {over}"]))
+    return api.verify(write_game(spec, CLAIM.format(options=options))).checks[0]
+
+
+def test_who_calls_second_can_match():
+    check = judged("first = decide(Call(ANN)).face", "board.right = first == decide(Call(BOB)).face")
+    assert check.verdict == "proved"
+    assert len(check.strategy.table) == 3
+
+
+@pytest.mark.parametrize(
+    "calls", ["[Call(ANN), Call(BOB)]", "Call(p) for p in Player.all()", "Call(p) for p in mover().around()"]
+)
+def test_nobody_sees_the_other_part_of_a_joint_move(calls):
+    play = f"calls = together({calls})", "board.right = sum(call.face for call in calls) != 1"
+    assert judged(*play).verdict == "refuted"
+
+
+def test_a_hidden_coin_may_be_read_only_with_open_hands():
+    play = "ANN.coin = roll((0, 1))", "board.right = decide(Call(BOB)).face == ANN.coin"
+    assert judged(*play).verdict == "proved"
+    assert judged(*play, coin=SECRET).verdict == "unknown"
+    assert judged(*play, coin=SECRET, options="open_hands=True").verdict == "proved"
+
+
+def test_a_player_may_read_their_own_coin():
+    check = judged("BOB.coin = roll((0, 1))", "board.right = decide(Call(BOB)).face == BOB.coin", coin=SECRET)
+    assert check.verdict == "proved"
+    assert "Bob's coin" in check.strategy.table[1][0]
+
+
+def test_probability_1_is_not_whatever_chance_does():
+    assert judged("board.right = roll((0, 1)) == 1", over="board.right").verdict == "refuted"
+    assert api.odds("toy.py", policy="best").measures["win[1]"].exact == 1
+
+
+def test_a_strategy_does_not_put_off_its_win_for_ever():
+    check = judged("board.right = decide(Call(BOB)).face == 1", over="board.right")
+    assert check.strategy.table[1:] == (("any position", "Bob calls 1."),)
+
+
+def test_slips_count():
+    play = ("board.right = decide(Call(BOB)).face == 1",)
+    assert judged(*play, options="slips=2", over="board.right").verdict == "proved"
+    check = judged(*play, options="slips=2")
+    assert check.verdict == "refuted"
+    assert check.play.moves[-1].lines[:2] == ('A slip, in place of "Bob calls 1":', "Bob calls 0.")
+
+
+def test_a_hole_counts_only_where_the_side_cannot_keep_away_from_it():
+    win = "board.right = decide(Call(BOB)).face == 1"
+    assert judged("ANN.coin += 2 * decide(Call(ANN)).face", win).verdict == "unknown"
+    assert judged("ANN.coin += 2 * decide(Call(BOB)).face", win).verdict == "proved"
