@@ -26,6 +26,16 @@ def _spelt(name: str) -> str:
     return plain_name(re.sub(r"[,!?:]", " ", name)).replace("_", "-")
 
 
+def as_identifier(name: str) -> str:
+    """A title without its punctuation, in the characters that a Python name may hold."""
+    letters = plain_name(re.sub("['\u2019]", "", name))
+    return plain_name("".join(char if f"_{char}".isidentifier() else " " for char in letters))
+
+
+def is_called(name: str, typed: str) -> bool:
+    return as_identifier(name) == as_identifier(typed)
+
+
 def game_name(path: Path) -> str:
     return _spelt(path.stem)
 
@@ -48,6 +58,8 @@ def find(game: str | os.PathLike[str]) -> Files:
     path = Path(game)
     if isinstance(game, str) and path.suffix.lower() != ".py" and len(path.parts) <= 1:
         games, name = known_games(), _spelt(game)
+        if name not in games and not any(game_name(one) == name for one in Path().glob("*.py")):
+            name = _spelt(as_identifier(game))
         beside = next((one for one in sorted(Path().glob("*.py")) if game_name(one) == name), None)
         if name not in games and not beside and not os.path.isfile(path):
             hint = suggestion(name, games) or "'verify list' shows the games, and a spec's path works too."
@@ -55,12 +67,16 @@ def find(game: str | os.PathLike[str]) -> Files:
         if len(twins := [one for one in sorted(Path("spec").rglob("*.py")) if game_name(one) == name]) > 1:
             raise BadInput(f"'{game}' may be {' or '.join(one.as_posix() for one in twins)}. Give its path.")
         path = games.get(name) or beside or path
-    claims = _claims_for(path)
+    claims = companion(path, "claims", ".py")
     return Files(game_name(path), _read(path), _read(claims) if claims else None, (path, claims))
 
 
-def _claims_for(spec: Path) -> Path | None:
-    """NAME_claims.py, beside the spec or in the proofs/ folder that goes with it."""
+def is_bundled(spec: Path) -> bool:
+    return Path(os.path.abspath(spec)).is_relative_to(_BUNDLED.absolute() / "spec")
+
+
+def companion(spec: Path, ending: str, suffix: str) -> Path | None:
+    """Such as NAME_claims.py, beside the spec or in the proofs/ folder that goes with it."""
     whole = Path(os.path.abspath(spec))
     home = next((folder for folder in whole.parents if folder.name == "spec"), None)
     folders = [whole.parent, whole.parent / "proofs"]
@@ -69,9 +85,12 @@ def _claims_for(spec: Path) -> Path | None:
         folders += [mirror, home.parent / "proofs"]
         if home.parent == _BUNDLED.absolute():
             folders.insert(0, Path.cwd() / "proofs")
-    wanted = f"{plain_name(spec.stem)}_claims"
+    wanted = f"{plain_name(spec.stem)}_{ending}"
     found = (
-        path for folder in folders for path in sorted(folder.glob("*.py")) if plain_name(path.stem) == wanted
+        path
+        for folder in folders
+        for path in sorted(folder.glob(f"*{suffix}"))
+        if plain_name(path.stem) == wanted
     )
     return next(found, None)
 

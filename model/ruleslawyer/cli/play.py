@@ -79,7 +79,7 @@ def show(lines: Iterable[str]) -> None:
         print(text, flush=True)
 
 
-def read_line(prompt: str) -> str | None:
+def read_line(prompt: str, *, as_typed: bool = False) -> str | None:
     """None at the end of the input."""
     from ruleslawyer.errors import BadInput
 
@@ -91,7 +91,7 @@ def read_line(prompt: str) -> str | None:
     # A terminal has echoed what was typed, unless that was the end of the input.
     if not (line and sys.stdin.isatty()):
         show([line.strip()]) if line.strip() else print()
-    return line.strip().casefold() if line else None
+    return (line.strip() if as_typed else line.strip().casefold()) if line else None
 
 
 def _settle(game: str, path: Path, options: Options, *, every: bool) -> int:

@@ -22,7 +22,12 @@ if TYPE_CHECKING:
 @click.argument("source", metavar="FILE | GAME")
 @click.argument("name", metavar="[ID]", required=False)
 @click.option("--game", metavar="GAME", help="With FILE: follow it under this spec instead.")
-@click.option("--save", type=click.Path(path_type=Path), metavar="FILE", help="With ID: keep the play.")
+@click.option(
+    "--save",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="With ID: keep the play. NAME.jsonl is a log, and test_NAME.py a test.",
+)
 def command(source: str, name: str | None, game: str | None, save: Path | None, **typed: Any) -> int:
     """Steps through the saved play in FILE, or through the play of the finding or claim ID of GAME.
 
@@ -68,6 +73,7 @@ def _found(game: str, name: str, path: Path | None, options: Options) -> int:
     from dataclasses import replace
 
     from ruleslawyer.analysis import catalogue
+    from ruleslawyer.analysis.conform import cases
     from ruleslawyer.analysis.job import Job
     from ruleslawyer.analysis.playing.saved import check_can_save, record_found, save
     from ruleslawyer.errors import BadInput
@@ -76,12 +82,18 @@ def _found(game: str, name: str, path: Path | None, options: Options) -> int:
     from ruleslawyer.results import Finding
 
     job = Job.of(catalogue.find(game), options)
+    is_case = path is not None and path.suffix.lower() in cases.SUFFIXES
     if path:
-        check_can_save(path)
+        (cases.check_can_save if is_case else check_can_save)(path)
     found, is_settled = _look_up(job, game, name)
+    if path and is_case:
+        cases.save_found(path, job, found)
     if not (play := found.play):
-        raise BadInput(f"{found.id} has no play to step through")
-    if path:
+        if not is_case:
+            raise BadInput(f"{found.id} has no play to step through")
+        show([f"Saved in {path}."])
+        return 0
+    if path and not is_case:
         save(path, record_found(game, job, play))
     show([f"{job.spec.title}: the play of {found.id}"])
     _step_through(job.game, [(move, _facts(move)) for move in play.moves])

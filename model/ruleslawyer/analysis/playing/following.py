@@ -69,7 +69,7 @@ def _misfit(stage: Stage, step: SavedStep, passage: Passage) -> Misfit | None:
         return None
     fired = tuple(stage.spec.rules[name].cite() for name in passage.fired)
     if prompt := passage.waiting:
-        return Misfit((f"The rules now call for {_asked(prompt)}, and the saved play has none.",), fired)
+        return Misfit((f"The rules now call for {asked(prompt)}, and the saved play has none.",), fired)
     if left and not passage.hole:
         return Misfit((f"The rules no longer call for this: {_told(left[0])}",), fired)
     reasons = []
@@ -88,13 +88,13 @@ def _refusal(prompt: Prompt, choice: SavedChoice) -> Misfit:
     if meant and meant[0].barred_by:
         return Misfit((saved, "The rules now bar that."), meant[0].barred_by)
     if (prompt.by, prompt.name) != (choice.by, choice.of):
-        return Misfit((saved, f"The rules now call for {_asked(prompt)} here."))
+        return Misfit((saved, f"The rules now call for {asked(prompt)} here."))
     return Misfit(
         (saved, "That can no longer come up." if choice.by == CHANCE else "That is no longer an option.")
     )
 
 
-def _asked(prompt: Prompt) -> str:
+def asked(prompt: Prompt) -> str:
     return prompt.name if prompt.by == CHANCE else f"{prompt.by}'s choice of {prompt.name}"
 
 

@@ -72,10 +72,10 @@ class Prompt:
         return [value_of(weight, self.cells) for weight in weights]
 
     def offers(self) -> list[Offer]:
-        return [self._offer(option) for option in self._options() if value_of(option.there, self.cells)]
+        return [self.offered(option) for option in self._options() if value_of(option.there, self.cells)]
 
     def offer(self, pick: int) -> Offer:
-        return next(self._offer(option) for option in self._options() if option.pick == pick)
+        return next(self.offered(option) for option in self._options() if option.pick == pick)
 
     def _options(self) -> tuple[Option, ...]:
         if self.stmt.menu:
@@ -83,7 +83,7 @@ class Prompt:
         ways = ((Piece(str(at)),) for at in range(len(self.stmt.weights)))
         return tuple(Option(way, (("way", way),), at) for at, way in enumerate(ways))
 
-    def _offer(self, option: Option) -> Offer:
+    def offered(self, option: Option) -> Offer:
         rules = self.stage.spec.rules
         is_open = option.pick is not None and value_of(self.stmt.weights[option.pick], self.cells)
         return Offer(

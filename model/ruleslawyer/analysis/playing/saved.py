@@ -57,15 +57,23 @@ class Saved:
     steps: list[SavedStep]
 
     def options_with(self, typed: Options) -> Options:
-        """What is typed now wins over what was saved."""
-        again = {plain_name(name) for name in typed.get("settings", {})}
-        kept = {name: value for name, value in self.settings.items() if plain_name(name) not in again}
-        return Options(
-            players=typed.get("players") or self.players,
-            settings={**kept, **typed.get("settings", {})},
-            without=[*self.without, *typed.get("without", ())],
-            as_printed=self.as_printed or typed.get("as_printed", False),
+        saved = Options(
+            players=self.players, settings=self.settings, without=self.without, as_printed=self.as_printed
         )
+        return laid_over(saved, typed)
+
+
+def laid_over(saved: Options, typed: Options) -> Options:
+    """What is typed now wins over what was saved."""
+    again = {plain_name(name) for name in typed.get("settings", {})}
+    kept = {name: value for name, value in saved["settings"].items() if plain_name(name) not in again}
+    without = typed.get("without", ())
+    return Options(
+        players=typed.get("players") or saved["players"],
+        settings={**kept, **typed.get("settings", {})},
+        without=[*saved["without"], *([without] if isinstance(without, str) else without)],
+        as_printed=saved["as_printed"] or typed.get("as_printed", False),
+    )
 
 
 def sequel(passage: Passage) -> str:
@@ -88,6 +96,10 @@ def record(game: str, stage: Stage, passages: Iterable[Passage]) -> Saved:
 
 
 def record_found(game: str, job: Job, play: Play) -> Saved:
+    return record(game, *passages_of(job, play))
+
+
+def passages_of(job: Job, play: Play) -> tuple[Stage, list[Passage]]:
     """A play that a search found, as far as its first open hole."""
     stage = Stage(job if play.players == job.spec.players else job.varied(players=play.players))
     passages, position, turns = [], stage.program.start(), 0
@@ -101,7 +113,7 @@ def record_found(game: str, job: Job, play: Play) -> Saved:
         if passage.outcome is not Outcome.NEXT:
             break
         position, turns = passage.end, passage.move.turn
-    return record(game, stage, passages)
+    return stage, passages
 
 
 def _real_picks(job: Job, play: Play) -> Route:

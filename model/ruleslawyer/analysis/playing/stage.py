@@ -57,11 +57,17 @@ def is_order(made: Field) -> bool:
     return made.role == "internal" and made.name == "order"
 
 
+def is_bookkeeping(made: Field) -> bool:
+    """Whether the field is no part of the position as a player would describe it."""
+    return is_order(made) or made.is_scratch
+
+
 def can_see(viewer: int | None, made: Field, owner: int) -> bool:
     """A viewer of None sees everything."""
     if viewer is None:
         return True
-    return not is_order(made) and (not made.hidden or (made.var.per_seat and owner == viewer))
+    is_unseen = is_order(made) or made.unseen
+    return not is_unseen and (not made.hidden or (made.var.per_seat and owner == viewer))
 
 
 def named(typed: str, known: Iterable[tuple[str, T]], noun: str) -> T:

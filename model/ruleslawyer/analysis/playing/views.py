@@ -4,7 +4,7 @@ from itertools import groupby
 
 from ruleslawyer.analysis.narration import label
 from ruleslawyer.analysis.playing.knowledge import Knowledge
-from ruleslawyer.analysis.playing.stage import Stage, can_see, is_order
+from ruleslawyer.analysis.playing.stage import Stage, can_see, is_bookkeeping
 from ruleslawyer.interpreter.machine import Cells, value_of
 from ruleslawyer.ir.program import Piece, Position, Words
 from ruleslawyer.lowering.fields import Field
@@ -63,7 +63,7 @@ def _owned(stage: Stage, position: Position) -> list[tuple[str, int, Field, tupl
         (seat_name(owner) if owner < players else TABLE, owner, made, cells[first : first + made.width])
         for owner in range(players + 1)
         for made, cells in zip(stage.fields.values(), position.cells, strict=True)
-        if made.var.per_seat == (owner < players) and not is_order(made)
+        if made.var.per_seat == (owner < players) and not is_bookkeeping(made)
         for first in [owner * made.width * made.var.per_seat]
     ]
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from ruleslawyer.analysis.narration import label
 from ruleslawyer.analysis.playing.influence import affected
-from ruleslawyer.analysis.playing.stage import Stage, is_order, named
+from ruleslawyer.analysis.playing.stage import Stage, is_bookkeeping, named
 from ruleslawyer.analysis.playing.views import TABLE, field_name
 from ruleslawyer.errors import BadInput
 from ruleslawyer.interpreter.machine import trace, value_of
@@ -89,7 +89,7 @@ def position_of(stage: Stage, written: Written) -> Position:
                 if (made, owner) in given or _is_rest(stage, made, full, cells):
                     continue
                 is_gone = out and made.var.per_seat and out[owner] and made.role in ("hand", "pile")
-                if is_gone or is_order(made):
+                if is_gone or is_bookkeeping(made):
                     cells[made.var][owner * made.width : (owner + 1) * made.width] = [
                         made.var.low
                     ] * made.width
@@ -168,7 +168,7 @@ def _given_cells(stage: Stage, written: Written) -> dict[tuple[Field, int], list
         fields = [
             (field_name(made), made)
             for made in stage.fields.values()
-            if made.var.per_seat == (seat is not None) and not is_order(made)
+            if made.var.per_seat == (seat is not None) and not is_bookkeeping(made)
         ]
         for key, value in entries.items():
             with written.at(section, key):

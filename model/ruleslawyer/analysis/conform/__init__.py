@@ -1,0 +1,1 @@
+"""Checks the play logs of a digital implementation against the rules."""

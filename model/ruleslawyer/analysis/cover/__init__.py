@@ -1,0 +1,1 @@
+"""Ties a spec to its rulebook, sentence by sentence."""
