@@ -96,6 +96,7 @@ FIERY = Card("Fiery", 7)
 ASH = Card("Ash", 8)
 
 PLAYING_CARDS = components("Cards", box=15, needed=sum(card.copies for card in Card.all()), exact=True)
+REMINDER_CARDS = components("Cards", box=4, needed=PLAYERS)
 
 
 class Finish(Kind): ...

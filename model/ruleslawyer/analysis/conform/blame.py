@@ -74,7 +74,9 @@ def _at_work(stage: Stage, passage: Passage) -> tuple[Citation, ...]:
         if getattr(rule.subject, "base", "") != "Decision" and not rule.is_shield
     ]
     step = (
-        stage.cite(passage.move.step) if passage.start.step else stage.spec.setup and stage.spec.setup.cite()
+        stage.cite(passage.move.step.removesuffix(", continued"))
+        if passage.start.step
+        else stage.spec.setup and stage.spec.setup.cite()
     )
     return (*cited, step) if step else tuple(cited)
 

@@ -39,6 +39,7 @@ def atoms(words: Words, value_of: Callable[[Expr], int]) -> list[Atom]:
 def field_atoms(made: Field, labels: Mapping[int, str] | None, cells: Sequence[int]) -> list[Atom]:
     if made.role == "pile":
         return [atom(labels, card) for card, copies in enumerate(cells) for _ in range(copies)]
+    cells = [value for value in cells if value != made.var.low] if made.grows else cells
     return [None if made.optional and value == made.var.low else atom(labels, value) for value in cells]
 
 

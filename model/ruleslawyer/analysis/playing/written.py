@@ -36,6 +36,7 @@ class Written:
         try:
             text = path.read_text(encoding="utf-8-sig")
             written = Written(path, text, tomllib.loads(text))
+            repr(written.document)  # refuses a hexadecimal number that is too long for any message
         except OSError as error:
             raise BadInput(f"cannot read {path}: {error.strerror}") from error
         except (ValueError, RecursionError) as error:

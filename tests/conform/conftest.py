@@ -1,0 +1,1 @@
+from play.conftest import verify  # noqa: F401
