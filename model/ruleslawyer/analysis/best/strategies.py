@@ -13,7 +13,7 @@ from ruleslawyer.analysis.best.rows import Row, fewest_rows, looked_up
 from ruleslawyer.analysis.best.situations import Turn, View
 from ruleslawyer.analysis.best.walking import Chosen, Walker, good_edges
 from ruleslawyer.analysis.exact import TooCostly
-from ruleslawyer.analysis.narration import sentence
+from ruleslawyer.analysis.narration import changes, sentence
 from ruleslawyer.explore import nodes
 from ruleslawyer.explore.solver import Node, State
 from ruleslawyer.ir.expr import Var
@@ -181,5 +181,7 @@ def _opening(walker: Walker, left: int) -> Strategy | None:
         if halt.at.outcome is not Outcome.NEXT:
             break
         story += map(sentence, halt.told)
-        standing = walker.after(standing, chosen, halt)
+        earlier, standing = standing.position, walker.after(standing, chosen, halt)
+        if walker.contest.has_chance:
+            story += (f"({change}.)" for change in changes(walker.goal.lowered, earlier, standing.position))
     return None
