@@ -14,6 +14,7 @@ def answers(report):
         "settlers": {one.id: [rule.name for rule in one.settled_by] for one in report.findings},
         "settled": {one.id: one.turns for one in report.settled},
         "verdicts": {check.id: check.verdict for check in report.checks},
+        "vacuous": [check.id for check in report.checks if check.is_vacuous],
         "shortest": {one.id: one.play.turns for one in report.checks if one.play and one.play.shortest},
         "longest": report.stats.longest,
         "complete": report.stats.complete,

@@ -1,6 +1,6 @@
 """Tries many random specs: `PYTHONPATH=tests python -m trust.long_run LOG [--batches 0 200] [--specs 10000]`.
 
-Each batch is a seed for Hypothesis. Each spec is a line of LOG, and a spec that is there is not tried again, so
+Each batch is a seed for Hypothesis. Each spec is a line of LOG, and is not tried twice, so
 a run can be stopped and taken up. `--summary` only adds the log up. `--again` retries those that failed.
 """
 

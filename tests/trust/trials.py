@@ -12,13 +12,14 @@ import pytest
 from agreement import answers, assert_same_measures, job_for
 from brute_force import forced, game_tree
 from helpers import write_game
-from ruleslawyer.analysis import verdicts
+from ruleslawyer.analysis import odds, verdicts
 from ruleslawyer.analysis.asking import Asked, answered
 from ruleslawyer.analysis.job import Job
 from ruleslawyer.analysis.size import with_positions
 from ruleslawyer.budget import Budget, LimitReached
 from ruleslawyer.explore import explorer, grouping, jit, native, pushing, search, table
 from ruleslawyer.explore.lanes import InLanes
+from ruleslawyer.interpreter.machine import paths
 from ruleslawyer.ir.slicing import sliced
 from ruleslawyer.lowering.context import Purpose
 
@@ -26,8 +27,8 @@ from ruleslawyer.lowering.context import Purpose
 QUESTIONS = {"search": 62, "odds": 20, "best": 6, "count": 4, "z3": 4, "induction": 4}
 SWITCHES = {
     "symmetry": 0.75,
-    "staging": 0.75,
-    "slicing": 0.75,
+    "staging": 0.85,
+    "slicing": 0.8,
     "folding": 0.75,
     "lean": 0.2,
     "lanes": 0.5,
@@ -48,7 +49,9 @@ class Way:
         (question,) = random.choices(list(QUESTIONS), list(QUESTIONS.values()))
         has_lanes = {"piles", "placing", "arrays"} & set(recipe.features)
         chances = SWITCHES | {"lanes": SWITCHES["lanes"] if has_lanes else 0}
-        return Way(question, tuple(name for name, odds in chances.items() if random.random() < odds))
+        on = [name for name, chance in chances.items() if random.random() < chance]
+        # Staging relies on slicing to clear its running totals.
+        return Way(question, tuple(name for name in on if name != "staging" or "slicing" in on))
 
 
 class _FewMoves(Budget):
@@ -147,7 +150,8 @@ class Trial:
 
     def _odds(self):
         budget = _FewMoves()
-        plain, turns = _odds(self._with("interpreter", budget)), None
+        with patch.object(odds, "paths", lambda *args: (budget.tick(str) or one for one in paths(*args))):
+            plain, turns = _odds(self._with("interpreter", budget)), None
         if budget.moves > _MOST_MOVES:
             plain, turns = _odds(self._with("interpreter", turns=1)), 1
             self.used.add("up to a turn")

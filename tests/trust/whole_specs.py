@@ -1,4 +1,4 @@
-"""Hypothesis draws a recipe, and the recipe is written out as a spec with claims that use the whole language."""
+"""Hypothesis draws a recipe, which is written out as a spec with claims."""
 
 from dataclasses import dataclass
 from random import Random
@@ -28,7 +28,7 @@ FEATURES = {
         [
             "board.spent.add(board.deck.draw())",
             "if board.deck:\n    board.spent.add(board.deck.draw())",
-            "if board.deck:\n    got = board.deck.draw()\n    board.spent.add(got)\n    board.pot = got.level",
+            "if board.deck:\n    up = board.deck.draw()\n    board.spent.add(up)\n    board.pot = up.level",
             "if board.spent:\n    board.deck.add(board.spent.draw())",
             "if TOP in board.deck:\n    board.deck.remove(TOP)\n    board.deck.put(TOP, place={n} % 2)",
         ],
@@ -123,7 +123,7 @@ class Recipe:
 recipes = st.builds(
     Recipe,
     features=st.sets(st.sampled_from(list(FEATURES)), max_size=4).map(sorted).map(tuple),
-    steps=st.sampled_from((1, 1, 1, 2, 2, 3)),
+    steps=st.sampled_from((1, 1, 1, 1, 1, 2, 2, 3)),
     as_printed=st.booleans(),
     seed=st.integers(0, 2**32),
 )

@@ -47,7 +47,7 @@ class Findings:
         faults = [flag for flag in survey.reached if flag.kind in kinds]
         for flag in sorted(faults, key=lambda flag: (survey.reached[flag], flag)):
             if finding_id(flag) not in self.found:
-                self.add(hole_finding(survey, flag, flag) if flag.is_hole else _trap(survey, flag))
+                self.add(hole_finding(survey, flag, flag) if flag.is_hole else trap_finding(survey, flag))
 
     def add_after_search(self, survey: Survey) -> None:
         for flag in filter(lambda flag: flag.is_hole, survey.reached):
@@ -127,7 +127,7 @@ def hole_finding(survey: Survey, hole: Flag, raised: Flag) -> Finding:
     )
 
 
-def _trap(survey: Survey, flag: Flag) -> Finding:
+def trap_finding(survey: Survey, flag: Flag) -> Finding:
     story, program = survey.story(flag), survey.job.lowered(survey.purpose).program
     position, line = story.steps[-1]
     every = list(paths(program, position))

@@ -8,6 +8,7 @@ from ruleslawyer.analysis.findings import Findings, rule_uses, settled_holes
 from ruleslawyer.analysis.job import Job
 from ruleslawyer.analysis.needs import need_of, settles_something
 from ruleslawyer.analysis.survey import Survey
+from ruleslawyer.analysis.vacuity import Vacuity
 from ruleslawyer.ir.program import Flag
 from ruleslawyer.ir.slicing import sliced
 from ruleslawyer.lowering.context import Purpose
@@ -23,11 +24,12 @@ def blank_report(job: Job, command: str) -> Report:
 
 
 def searched(job: Job, command: str, claims: list[Claim]) -> Report:
-    purpose = Purpose(claims=tuple(claims))
+    vacuity = Vacuity(job, claims)
+    purpose = vacuity.purpose
     program = job.reducible(purpose)  # a mistake in the spec comes before any finding
     findings, unknowns = Findings(job), list[str]()
     findings.add_components()
-    checks = _settled_aside(job, purpose)
+    checks = _settled_aside(job, purpose, claims)
 
     def wanted(flag: Flag) -> bool:
         return flag.kind not in ("met", "broken", "unjudged") or flag.names[0] not in checks
@@ -39,7 +41,7 @@ def searched(job: Job, command: str, claims: list[Claim]) -> Report:
         survey.find_shape()
         findings.add_after_search(survey)
         settled = settled_holes(survey)
-        verdicts = tuple(checks.get(claim.name) or judge.check(claim) for claim in claims)
+        verdicts = tuple(vacuity.noted(checks.get(one.name) or judge.check(one), survey) for one in claims)
     if survey.limit:
         unknowns.append(f"The search stopped at {survey.limit}.")
     if job.engine == "z3" and program.blamed:
@@ -80,11 +82,11 @@ def searched(job: Job, command: str, claims: list[Claim]) -> Report:
     )
 
 
-def _settled_aside(job: Job, purpose: Purpose) -> dict[str, Check]:
+def _settled_aside(job: Job, purpose: Purpose, claims: list[Claim]) -> dict[str, Check]:
     """A claim with a memory multiplies the positions, so first see whether a short search bears it out."""
     if not job.spec.memories or job.engine not in ("auto", "explore"):
         return {}
-    checks = (_borne_out(job, purpose, claim) for claim in purpose.claims if claim.kind == "possible")
+    checks = (_borne_out(job, purpose, claim) for claim in claims if claim.kind == "possible")
     return {check.id: check for check in checks if check}
 
 

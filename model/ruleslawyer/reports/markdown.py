@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from ruleslawyer.reports.answers import odds_heading
+from ruleslawyer.reports.coverage import rule_coverage
 from ruleslawyer.reports.figures import figure, measure_label
 from ruleslawyer.reports.layout import markdown
 from ruleslawyer.reports.matrix import matrix_summary
@@ -64,15 +66,19 @@ def telling_play(check: Check) -> Play | None:
 
 
 def report_markdown(report: Report) -> str:
+    from ruleslawyer.reports import answers_markdown as answers  # which is built from this module's blocks
+
     blocks = [heading(2, f"{report.game.title}, {counted(report.players, 'player')}"), _answer(report)]
     blocks.append(bullets(f"Unknown: {words}" for words in report.unknowns))
+    blocks += answers.ladder_blocks(report.ladder)
     for finding in sorted(report.findings, key=lambda finding: finding.accepted is not None):
         blocks += [heading(3, finding.id), *finding_blocks(report.game, finding)]
     blocks += _claims(report)
     blocks += _matrix(report, report.matrix) if report.matrix else ()
     blocks += _rulings(report)
     blocks += _odds(report)
-    blocks += _settled(report)
+    blocks += answers.answer_blocks(report)
+    blocks += [*_settled(report), markdown(rule_coverage(report))]
     return document([*blocks, *_in_force(report), *map(markdown, report.notes)])
 
 
@@ -94,6 +100,8 @@ def tally(report: Report) -> str:
         undecided = sum(check.verdict == "unknown" != check.expected for check in report.checks)
         words.append(f"{as_expected} of {counted(len(report.checks), 'claim')} as expected")
         words += [f"{undecided} unknown"] if undecided else []
+    if vacuous := sum(check.is_vacuous for check in report.checks):
+        words.append(f"{vacuous} vacuous")
     return ", ".join(words)
 
 
@@ -104,6 +112,8 @@ def coverage(report: Report) -> str:
 
 
 def _claims(report: Report) -> Iterator[str]:
+    from ruleslawyer.reports.answers_markdown import strategy_blocks
+
     if not report.checks:
         return
     yield heading(3, "Claims")
@@ -113,13 +123,14 @@ def _claims(report: Report) -> Iterator[str]:
         if play := telling_play(check):
             yield heading(4, f"{check.id}: {'the plan' if check.role == 'plan' else check.verdict}")
             yield from play_blocks(play, report.game.turn)
+        yield from strategy_blocks(check.strategy)
 
 
 def _odds(report: Report) -> Iterator[str]:
     if not report.measures:
         return
     tables = {"Whole game": report.measures, **report.parts}
-    yield heading(3, f"Odds when everyone follows the policy {report.policy}")
+    yield heading(3, odds_heading(report))
     rows = (
         [
             measure_label(name),

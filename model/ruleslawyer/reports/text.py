@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from ruleslawyer.reports.answers import chart_lines, ladder_lines, odds_heading, slips_lines, strategy_lines
+from ruleslawyer.reports.coverage import rule_coverage
 from ruleslawyer.reports.figures import figure, measure_label
 from ruleslawyer.reports.layout import columns, joined, wrapped
 from ruleslawyer.reports.matrix import matrix_sections, matrix_summary
@@ -35,6 +36,7 @@ def report_text(report: Report, shown: Collection[str] = ()) -> str:
         *map(chart_lines, report.charts),
         _settled(report),
         *(_finding(game, finding) for finding in unseen if finding.accepted is not None),
+        wrapped(uses) if (uses := rule_coverage(report)) else [],
         _in_force(report),
         [line for note in (*report.notes, *_coverage(report)) for line in wrapped(note)],
     ]
@@ -100,6 +102,8 @@ def _summary(report: Report) -> list[str]:
     if report.checks:
         as_expected = sum(check.verdict == check.expected for check in report.checks)
         verdicts.append(f"{as_expected} of {counted(len(report.checks), 'claim')} as expected")
+    if vacuous := sum(check.is_vacuous for check in report.checks):
+        verdicts.append(f"{vacuous} vacuous")
     return [f"As printed: {printed}.", f"{name}: {', '.join(verdicts)}.", *doubts]
 
 
