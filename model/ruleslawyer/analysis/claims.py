@@ -191,26 +191,39 @@ class Judge:
         )
 
     def _ends_within(self, claim: Claim) -> Check:
-        shape = self.survey.shape
+        survey, shape = self.survey, self.survey.shape
         if not isinstance(shape, Longest | Loop):
-            return self._verdict(claim, "unknown", f"The search stopped at {self.survey.limit}.")
+            return self._verdict(claim, "unknown", f"The search stopped at {survey.limit}.")
         if isinstance(shape, Loop):
-            story, detail, holds = loop_story(self.survey, shape), "Play can repeat for ever.", False
+            story, detail, holds = loop_story(survey, shape), "Play can repeat for ever.", False
         else:
-            story, holds = (
-                self.survey.story_of(shape.route),
-                claim.turns is None or shape.turns <= claim.turns,
-            )
+            story, holds = survey.story_of(shape.route), claim.turns is None or shape.turns <= claim.turns
             bound = "" if claim.turns is None else f", and the claim allows {claim.turns}"
             detail = f"The longest game has {self._turns(shape.turns)}{bound}."
             if story.play.turns != shape.turns:
                 raise EngineFault(
                     f"the longest game has {shape.turns} turns, and its play {story.play.turns}"
                 )
-        if (
-            doubt := self._doubt(claim)
-            if holds
-            else "It depends on how an open hole is settled." * story.passes_a_hole
-        ):
+        if holds and (doubt := self._doubt(claim)):
             return self._verdict(claim, "unknown", doubt)
+        if not holds and story.passes_a_hole:
+            return self._too_long_without_holes(claim)
         return replace(self._verdict(claim, "proved" if holds else "refuted", detail, story), role="longest")
+
+    def _too_long_without_holes(self, claim: Claim) -> Check:
+        """The play that the search happened to pick passes a hole, but another may not."""
+        with Survey(self.survey.job, Purpose(claims=(claim,), strict=True), lambda _: False) as strict:
+            strict.run()
+            strict.find_shape()
+            story, shape = None, strict.shape
+            if isinstance(shape, Loop):
+                story, detail = loop_story(strict, shape), "Play can repeat for ever."
+            # The last turn may be the one that meets a hole, and a ruling could end the game before it.
+            elif isinstance(shape, Longest) and claim.turns is not None and shape.turns > claim.turns:
+                story = strict.story_of(shape.route)
+                turns = shape.turns - story.passes_a_hole
+                story = story if turns > claim.turns else None
+                detail = f"A game can last {self._turns(turns)}, and the claim allows {claim.turns}."
+        if not story:
+            return self._verdict(claim, "unknown", "It depends on how an open hole is settled.")
+        return replace(self._verdict(claim, "refuted", detail, story), role="longest")
