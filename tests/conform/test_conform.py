@@ -87,3 +87,12 @@ def test_a_saved_failure_keeps_its_text_as_text(verify):
     assert verify("conform", "bonfire", "log", "--save", "test_it.py")[0] == 1
     assert runpy.run_path("test_it.py")["LOG"] == log
     assert verify("conform", "bonfire", "log", "--save", "test_it.py")[0] == 2
+
+
+def test_accents_and_other_scripts_match_however_they_are_composed(verify):
+    verify("new", "toy.py")
+    spec = Path("toy.py").read_text(encoding="utf-8").replace("Take(", "Épée(").replace(": Take", ": Épée")
+    Path("toy.py").write_text(spec.replace("number", "数"), encoding="utf-8")
+    turns = [{"decision": "E\u0301PE\u0301E", "player": seat, "数": 3} for seat in (0, 1, 0)]
+    (game,) = check("toy.py", [START, *turns]).games
+    assert (game.verdict, game.line, game.rules[0].name) == ("illegal", 4, "only_what_is_there")

@@ -78,3 +78,10 @@ def test_one_bad_edit_stops_them_all(cover, edit):
     before = Path("toy_citations.txt").read_text()
     assert cover(BOOK, "--cite", "turn=1", "--cite", edit)[0] == 2
     assert Path("toy_citations.txt").read_text() == before
+
+
+def test_text_without_spaces_may_wrap_anywhere(cover):
+    book = BOOK + "石を三つまで取る。最後の石を取った人が勝つ。"
+    assert cover(book, "--flavour", "6,7")[0] == 0
+    assert cover(book.replace("三つ", "三\nつ"))[0] == 0
+    assert cover(book.replace("三", "四"))[1]["counts"]["uncited"] == 1

@@ -1,6 +1,6 @@
 """Turns a program into Python functions that run from one choice to the next.
 
-The plain interpreter is some hundred times too slow for a long log. The text that is compiled here holds
+The plain interpreter is far too slow for a long log. The text that is compiled here holds
 only numbers and names of our own, and nothing that a spec has written.
 """
 
@@ -90,7 +90,7 @@ class CompiledStep:
         at = self._names[name]
         while at.__class__ is not Pause:
             at = at(memory)
-        return at  # type: ignore[no-any-return]
+        return at
 
     def reader(self, expr: Expr) -> Code:
         """For an expression of a choice or a finish."""
