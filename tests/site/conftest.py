@@ -3,8 +3,8 @@ from contextlib import chdir
 import pytest
 
 from helpers import write_game
-from ruleslawyer import api, cli
-from ruleslawyer.analysis.dossier import Commands, gather
+from ruleslawyer import cli
+from ruleslawyer.analysis.dossier import gather
 
 # From 3 stones, one is left unless Ann takes 1 and Bob 2: so 3 of 4 random games need the erratum.
 STONES = '''
@@ -75,8 +75,7 @@ def stones_spec():
 
 @pytest.fixture
 def dossier_of():
-    commands = Commands(api.verify, api.odds, api.conflicts, api.rulings)
-    return lambda game, counts=(2,), **options: gather(str(game), counts, commands, options)
+    return lambda game, counts=(2,), **options: gather(str(game), counts, options)
 
 
 @pytest.fixture(scope="session")

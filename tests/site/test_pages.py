@@ -50,7 +50,7 @@ def test_answers_and_rulings(stones, dossier_of, form):
 @each_format
 def test_a_limited_search_proves_nothing(stones, dossier_of, form):
     files = as_html(dossier_of(stones, turns=1), form)
-    for page in ("index|README", "faq", "plays", "matrix", "odds", "rules"):
+    for page in ("index|README", "faq", "plays", "matrix", "odds", "strategies", "balance", "sweep", "rules"):
         assert "covers every play of up to 1 turn," in words(files, page)
         assert not re.search("proved|never fires|never needed|none is left", words(files, page))
     assert "Unknown. No gap or contradiction turned up" in words(files, "index|README")
@@ -175,13 +175,13 @@ def test_a_chart_is_well_formed_whatever_its_labels_hold():
 
 def test_an_unknown_claim_gives_status_3_after_a_complete_search(stones_spec, capsys):
     claim = '''
-        from stones import Player
+        from stones import heap
 
-        @can_force(side=Player.at(0))
-        def ann_wins():
-            """Ann can force a win."""
-            return Player.at(0) in winners()
+        @always
+        def divides():
+            """It cannot be worked out once the heap is empty."""
+            return 6 // heap.stones > 0
     '''
     path = write_game(stones_spec, claim, name="stones")
     assert cli.run(["report", str(path), "--players", "2"]) == 3
-    assert "No verdict on ann_wins." in capsys.readouterr().out
+    assert "No verdict on divides." in capsys.readouterr().out

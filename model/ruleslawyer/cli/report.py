@@ -60,8 +60,7 @@ def command(
         print(joined(stale if reasons else [f"{out} is up to date."]))
         return int(bool(reasons))
 
-    from ruleslawyer import api
-    from ruleslawyer.analysis.dossier import Commands, gather
+    from ruleslawyer.analysis.dossier import gather
     from ruleslawyer.analysis.job import Options
     from ruleslawyer.cli.terminal import Terminal
     from ruleslawyer.reports.site.build import site_files
@@ -72,10 +71,10 @@ def command(
     earlier = folder.read_record(out)
     if not force:
         folder.refuse_strangers(out, [_FRONT_PAGES[form], *(earlier.files if earlier else ())])
-    terminal, commands = Terminal(), Commands(api.verify, api.odds, api.conflicts, api.rulings)
+    terminal = Terminal()
     limits = Options(turns=turns, time_limit=time_limit, threads=threads, on_progress=terminal.progress)
     try:
-        dossiers = [gather(game, own, commands, limits) for game, own in plan.items()]
+        dossiers = [gather(game, own, limits) for game, own in plan.items()]
     finally:
         terminal.clear()
     folder.publish(out, site_files(dossiers, form), record, force=force)

@@ -21,13 +21,22 @@ _MOST_SLIPS_TRIED = 15
 
 
 def with_best_play(
-    job: Job, report: Report, slips: int | None, slip_chance: Fraction, *, extras: bool = True
+    job: Job,
+    report: Report,
+    slips: int | None,
+    slip_chance: Fraction,
+    *,
+    extras: bool = True,
+    most_work: float = inf,
 ) -> Report:
-    """Without `extras` there are only the figures: no strategy, and no search for the most slips."""
+    """Without `extras` there are only the figures: no strategy, and no search for the most slips.
+
+    A search that looks at more than `most_work` moves raises OutOfWork.
+    """
     if job.engine == "interpreter":
         raise BadInput("only the explorer works out best play. Use the engine auto or explore.")
     goals = Goals(job, 0 if slips is None else max(slips + 1, _MOST_SLIPS_TRIED), slip_chance)
-    found, all_goals = _Figures(job, slips or 0), list(goals.all())
+    found, all_goals = _Figures(job, slips or 0, most_work), list(goals.all())
     for goal in all_goals:
         found.add(goal)
     report = replace(
@@ -48,7 +57,7 @@ def with_best_play(
     walker, worth = max((one for one in found.solved if one[0].goal is all_goals[0]), key=lambda one: one[1])
     try:
         if slips is not None:
-            report = _with_most_slips(job, report, goals, walker)
+            report = _with_most_slips(job, report, goals, walker, most_work)
         return replace(report, strategy=strategy(walker, slips or 0, worth, job.spec.turn_word))
     except LimitReached as reached:
         if slips is not None and not report.slips:
@@ -67,11 +76,13 @@ def most_slips(job: Job, most_work: int) -> Slips | None:
     return None
 
 
-def _with_most_slips(job: Job, report: Report, goals: Goals, walker: Walker) -> Report:
+def _with_most_slips(job: Job, report: Report, goals: Goals, walker: Walker, most_work: float) -> Report:
     contest = walker.contest
     if contest.has_chance or (contest.bottom, contest.top, walker.goal.is_chance) != (0, 1, True):
         goal = goals.outright()
-        walker = Walker(goal, walker.side, Solver(goal.contest, job.budget, is_sure=True))
+        walker = Walker(
+            goal, walker.side, Solver(goal.contest, job.budget, is_sure=True, most_work=most_work)
+        )
     whose = f"The count of slips survived is for {seat_name(min(walker.side))}, to win alone."
     return replace(report, slips=survived(walker), notes=(*report.notes, *[whose] * (not contest.is_team)))
 
@@ -80,6 +91,7 @@ def _with_most_slips(job: Job, report: Report, goals: Goals, walker: Walker) -> 
 class _Figures:
     job: Job
     slips: int
+    most_work: float
     values: dict[str, Value] = field(default_factory=dict)
     solved: list[tuple[Walker, float]] = field(default_factory=list)  # each with what it can force at least
     stats: Stats = field(default_factory=Stats)
@@ -90,7 +102,7 @@ class _Figures:
         contest, solver = goal.contest, None
         self.values |= dict.fromkeys(goal.sides, _value(goal, contest.bottom, contest.top))
         try:
-            solver = Solver(contest, self.job.budget)
+            solver = Solver(contest, self.job.budget, most_work=self.most_work)
             for name, side in goal.sides.items():
                 self._solve(name, Walker(goal, side, solver))
         except LimitReached as limit:

@@ -17,6 +17,7 @@ from ruleslawyer.reports.site.document import (
 )
 from ruleslawyer.reports.site.odds import measure_title
 from ruleslawyer.reports.site.plays import Plays
+from ruleslawyer.reports.site.strategies import ladder_blocks
 from ruleslawyer.reports.site.subject import Subject, is_hole, listed, players, saw_everything, verdict
 from ruleslawyer.results import Finding, counted
 
@@ -31,10 +32,12 @@ def answers_page(subject: Subject, plays: Plays) -> Page:
     blocks += [
         Heading("Do the printed rules cover every play?"),
         Paragraph([*holes_answer(subject), " ", subject.link("Read the rulings", "faq"), "."]),
+        *ladder_blocks(subject),
         *_claims(subject),
         *_findings(subject, plays),
         Heading("How does a game go?"),
         _figures(subject),
+        *subject.estimates(),
         Paragraph(
             [
                 f"The odds assume that everyone follows the policy {subject.editions[0].odds.policy}. ",

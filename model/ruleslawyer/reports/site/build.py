@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ruleslawyer.analysis.dossier import Dossier
 from ruleslawyer.reports.site.answers import answers_page, holes_answer
+from ruleslawyer.reports.site.balance import balance_page
 from ruleslawyer.reports.site.document import Block, Figure, Heading, Page, Paragraph, separated, slug
 from ruleslawyer.reports.site.faq import faq_page
 from ruleslawyer.reports.site.html import html_files
@@ -12,7 +13,9 @@ from ruleslawyer.reports.site.matrix import matrix_page
 from ruleslawyer.reports.site.odds import odds_page
 from ruleslawyer.reports.site.plays import Plays
 from ruleslawyer.reports.site.rules import rules_page
+from ruleslawyer.reports.site.strategies import strategies_page
 from ruleslawyer.reports.site.subject import MENU, Subject, with_players
+from ruleslawyer.reports.site.sweeps import sweeps_page
 
 
 def site_files(dossiers: Sequence[Dossier], form: str) -> dict[str, str]:
@@ -27,8 +30,9 @@ def site_files(dossiers: Sequence[Dossier], form: str) -> dict[str, str]:
 
 def _game_pages(subject: Subject) -> list[Page]:
     plays = Plays(subject)
-    pages = [page(subject, plays) for page in (answers_page, faq_page, matrix_page)]
-    return [*pages, odds_page(subject), rules_page(subject), *plays.pages()]
+    pages = [page(subject, plays) for page in (answers_page, faq_page, matrix_page, strategies_page)]
+    pages += (page(subject) for page in (odds_page, balance_page, sweeps_page, rules_page))
+    return [*pages, *plays.pages()]
 
 
 def _front_page(subjects: Sequence[Subject]) -> Page:

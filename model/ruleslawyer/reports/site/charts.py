@@ -1,5 +1,7 @@
 """Bar charts as static SVG."""
 
+from dataclasses import replace
+
 import pygal
 from pygal.etree import etree
 from pygal.style import Style
@@ -13,8 +15,28 @@ _WIDTH, _ROW, _FONT = 460, 30, 13
 _ROOM_FOR_FIGURES = 1.7
 
 
+def can_draw(bars: dict[str, Value]) -> bool:
+    """A bar would pass bounds off as a figure."""
+    lengths = [value.value for value in bars.values()]
+    return len(bars) > 1 and None not in lengths and any(lengths)
+
+
+def steady(value: Value) -> Value:
+    """For drawing. The last digits of a sum depend on its order, and would show in the coordinates."""
+    if value.estimate is not None:
+        return value
+    ends = (value.low, value.high) if value.value is None else (value.value, value.value)
+    low, high = (float(f"{end:.6g}") for end in ends)
+    return replace(value, low=low, high=high)
+
+
+def _short(value: Value) -> str:
+    """There is no room for an estimate's interval."""
+    return figure(value).partition(" (")[0]
+
+
 def bar_chart(bars: dict[str, Value]) -> str:
-    lengths = [value.value or 0.0 for value in bars.values()]
+    lengths = [steady(value).value or 0.0 for value in bars.values()]
     height = _ROW * len(bars) + 24
     chart = pygal.HorizontalBar(
         width=_WIDTH,
@@ -36,8 +58,8 @@ def bar_chart(bars: dict[str, Value]) -> str:
     chart.add(
         "",
         [
-            {"value": value.value, "formatter": lambda _, value=value: figure(value)}
-            for value in reversed(bars.values())
+            {"value": length, "formatter": lambda _, value=value: _short(value)}
+            for length, value in zip(reversed(lengths), reversed(bars.values()), strict=True)
         ],
     )
     return f"{etree.tostring(drawn(chart, 'bars'), encoding='unicode')}\n"

@@ -62,6 +62,11 @@ class Table:
     head: Sequence[str]
     rows: Sequence[Sequence[Text]]
 
+    @property
+    def is_wordy(self) -> bool:
+        """Whether the cells after the first in a row need to wrap."""
+        return any(isinstance(cell, str) and len(cell) > 20 for row in self.rows for cell in row[1:])
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -81,6 +86,15 @@ class Figure:
     path: str
     description: str
     svg: str
+    is_wide: bool = False  # on a phone it scrolls, since it would shrink past reading
+
+
+@dataclass(frozen=True)
+class Folded:
+    """A table that stays closed until it is asked for."""
+
+    summary: str
+    table: Table
 
 
 @dataclass(frozen=True)
@@ -119,7 +133,7 @@ class Steps:
     steps: Sequence[Step]
 
 
-Block = Heading | Paragraph | Bullets | Table | Entry | Command | Figure | Grid | Steps
+Block = Heading | Paragraph | Bullets | Table | Entry | Command | Figure | Folded | Grid | Steps
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,8 @@ class _Writer:
                 return f"```sh\n{joined([block.line])}\n```"
             case doc.Figure():
                 return f"![{_plain(block.description)}]({self._relative(block.path)})"
+            case doc.Folded():
+                return self.block(block.table)
             case doc.Grid():
                 return self._grid(block)
             case doc.Steps():

@@ -3,16 +3,17 @@
 import re
 
 from ruleslawyer.reports.figures import figure
-from ruleslawyer.reports.site.charts import bar_chart
+from ruleslawyer.reports.site.charts import bar_chart, can_draw
 from ruleslawyer.reports.site.document import Block, Figure, Heading, Page, Paragraph, Table, Text, slug
-from ruleslawyer.reports.site.subject import Subject, as_title, players
+from ruleslawyer.reports.site.subject import Subject, as_title, players, sampling
 from ruleslawyer.results import Value, seat_name
 
 
 def odds_page(subject: Subject) -> Page:
     policy = subject.editions[0].odds.policy
-    opening = f"Everyone follows the policy {policy}. The figures are worked out over the plays, not sampled."
-    blocks: list[Block] = [Paragraph(opening), *subject.warnings()]
+    estimates = subject.estimates()
+    how = " The figures are worked out over the plays, not sampled." * (not estimates)
+    blocks = [Paragraph(f"Everyone follows the policy {policy}.{how}"), *estimates, *subject.warnings()]
     kinds = dict.fromkeys(name.partition("[")[0] for one in subject.editions for name in one.odds.measures)
     taken: list[str] = []
     for kind in kinds:
@@ -22,9 +23,11 @@ def odds_page(subject: Subject) -> Page:
         blocks.append(Paragraph("The spec has no measures."))
     blocks.append(Heading("To reproduce"))
     for edition in subject.editions:
-        doubts = (*edition.odds.unknowns, *(note for note in edition.odds.notes if "bounds" in note))
+        doubts = (*edition.odds.unknowns, *(note for note in edition.odds.notes if "open hole" in note))
         blocks += (Paragraph(f"{players(edition)}: {doubt}", is_warning=True) for doubt in doubts)
-        blocks.append(subject.command("odds", edition, "--policy", str(policy)))
+        blocks.append(
+            subject.command("odds", edition, "--policy", str(policy), *sampling(edition.odds.stats))
+        )
     return subject.page("odds", "Odds", blocks)
 
 
@@ -59,12 +62,7 @@ def _measure(subject: Subject, kind: str, chart_path: str) -> list[Block]:
         for label, row in rows.items()
         if column in row
     }
-    # A bar would pass bounds off as a figure.
-    if (
-        len(bars) > 1
-        and all(v.value is not None for v in bars.values())
-        and any(v.high for v in bars.values())
-    ):
+    if can_draw(bars):
         blocks.append(
             Figure(chart_path, f"A bar chart of {kind}. The table below has its figures.", bar_chart(bars))
         )

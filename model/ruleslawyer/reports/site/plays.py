@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ruleslawyer.analysis.dossier import Edition
+from ruleslawyer.reports.answers import slips_answer
 from ruleslawyer.reports.site.document import (
     Block,
     Bullets,
@@ -31,9 +32,9 @@ from ruleslawyer.reports.site.subject import (
     sources_of,
     verdict,
 )
-from ruleslawyer.results import Cell, Check, Citation, Finding, Move, Play, Ruling
+from ruleslawyer.results import Cell, Check, Citation, Finding, Move, Play, Ruling, Slips
 
-Shown = Finding | Check | Cell | Ruling
+Shown = Finding | Check | Cell | Ruling | Slips
 
 
 class Plays:
@@ -89,6 +90,13 @@ class Plays:
                 before: list[Block] = [Paragraph(shown.title), *_outcome(shown)]
                 after = [*_cited(shown.rules), *([Paragraph(shown.note)] if shown.note else [])]
                 return shown.id, title, before, [*after, command("explore", edition, *errata)]
+            case Slips():
+                open_hands = bool(edition.best and edition.best.open_hands)
+                before = [Paragraph(slips_answer(shown, open_hands=open_hands))]
+                return "slips", "One slip too many", before, [command("odds", edition, "--slips", "0")]
+            case Check() if edition.no_roles and shown in edition.no_roles.checks:
+                after = [command("odds", edition, "--policy", "no-roles")]
+                return "no roles", "How a team without roles can lose", [Paragraph(shown.detail)], after
             case Check():
                 role = "This is the plan." * (shown.role == "plan")
                 before = [Paragraph([verdict(shown), f" {shown.text} {shown.detail} {role}"])]
@@ -116,6 +124,9 @@ def _shown(edition: Edition) -> Iterator[Shown]:
     yield from edition.verified.findings
     yield from edition.verified.settled
     yield from edition.verified.checks
+    yield from edition.no_roles.checks if edition.no_roles else ()
+    if edition.best and edition.best.slips:
+        yield edition.best.slips
     if edition.conflicts and edition.conflicts.matrix:
         yield from edition.conflicts.matrix.cells
     if edition.rulings:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ruleslawyer.analysis.dossier import MOST_STATES_FOR_DETAIL, Dossier, Edition
 from ruleslawyer.reports.site.document import Badge, Block, Command, Link, Page, Paragraph, Tone
-from ruleslawyer.results import Check, Citation, Finding, Game, counted
+from ruleslawyer.results import Check, Citation, Finding, Game, Stats, counted
 
 MENU = {
     "index": "Answers",
@@ -14,8 +14,12 @@ MENU = {
     "plays": "Plays",
     "matrix": "Conflicts",
     "odds": "Odds",
+    "strategies": "Strategies",
+    "balance": "Balance",
+    "sweep": "Sweep",
     "rules": "Rules",
 }
+INTERVALS = "In brackets is a 95% confidence interval."
 _TONES: dict[str, Tone] = {"proved": "good", "refuted": "bad", "unknown": "doubt"}
 
 
@@ -46,9 +50,10 @@ class Subject:
     def turns(self, number: int) -> str:
         return counted(number, self.game.turn)
 
-    def command(self, verb: str, edition: Edition, *more: str) -> Command:
+    def command(self, verb: str, edition: Edition | None, *more: str) -> Command:
         dossier = self.dossier
-        words = ["verify", *verb.split(), dossier.name, "--players", str(edition.players), *more]
+        words = ["verify", *verb.split(), dossier.name]
+        words += [*(("--players", str(edition.players)) if edition else ()), *more]
         words += [] if dossier.turns is None else ["--turns", str(dossier.turns)]
         words += [] if dossier.time_limit is None else ["--time-limit", f"{dossier.time_limit:g}"]
         return Command(shlex.join(words))
@@ -58,6 +63,16 @@ class Subject:
         return [
             Paragraph(f"{why}, so these pages leave out {what}. To work it out:"),
             self.command(verb, edition),
+        ]
+
+    def estimates(self) -> list[Block]:
+        return [
+            Paragraph(
+                f"With {players(edition)} the figures are estimated from {counted(games, 'simulated game')}, "
+                f"since the exact ones take long. {INTERVALS}"
+            )
+            for edition in self.editions
+            if (games := edition.odds.stats.samples)
         ]
 
     def warnings(self) -> list[Block]:
@@ -75,6 +90,11 @@ class Subject:
 
 def players(edition: Edition) -> str:
     return counted(edition.players, "player")
+
+
+def sampling(stats: Stats) -> tuple[str, ...]:
+    """The options that give the same estimates."""
+    return ("--samples", str(stats.samples), "--seed", str(stats.seed)) if stats.samples else ()
 
 
 def with_players(editions: Iterable[Edition]) -> str:
@@ -103,6 +123,8 @@ def sources_of(finding: Finding) -> str:
 
 
 def verdict(check: Check) -> Badge:
+    if check.is_vacuous:
+        return Badge(f"{check.verdict}, vacuously", "doubt")
     return Badge(check.verdict, _TONES[check.verdict])
 
 
