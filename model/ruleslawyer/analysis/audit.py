@@ -13,6 +13,8 @@ from ruleslawyer.analysis.odds import checked_policy
 from ruleslawyer.analysis.outline import Outline, Span
 from ruleslawyer.analysis.runs import RUNS, Run, own_specs, read_runs
 from ruleslawyer.errors import BadInput, SpecError, suggestion
+from ruleslawyer.lowering.declarations import policy_name
+from ruleslawyer.lowering.policies import SOLVED
 from ruleslawyer.results import Report
 
 _NO_SUCH_NAME = ("E201", "E204")
@@ -129,13 +131,17 @@ def _job(run: Run, specs: dict[str, Path]) -> Job:
     try:
         job = Job.of(files, run.options)
         for policy in run.policies:
-            checked_policy(job, policy)
+            _policy(job, policy)
     except SpecError as error:
         raise _blamed(error, files) from None
     except BadInput as error:
         words = f"{RUNS} asks for something that the spec does not have ({run.name}): {error}"
         raise _Lost(words, Span(RUNS)) from None
     return job
+
+
+def _policy(job: Job, typed: str) -> str:
+    return name if (name := policy_name(typed)) in SOLVED else checked_policy(job, typed, also=SOLVED)
 
 
 def _blamed(error: SpecError, files: catalogue.Files) -> Exception:
@@ -159,12 +165,14 @@ def _made(
         options["on_progress"] = lambda doing: tell(f"{run.name}: {doing}")
     try:
         report = verify(spec, **options)
-        others = sorted({checked_policy(job, policy) for policy in run.policies} - {report.policy or ""})
+        others = sorted({_policy(job, policy) for policy in run.policies} - {report.policy or ""})
         return Results(
             run, Outline(job.files), report, tuple(odds(spec, policy=p, **options) for p in others)
         )
     except SpecError as error:
         raise _blamed(error, job.files) from None
+    except BadInput as error:
+        raise BadInput(f"in the run {run.name}: {error}") from None
 
 
 def _compared(results: Results, lock: Lock) -> Compared:

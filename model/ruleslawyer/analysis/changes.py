@@ -46,9 +46,18 @@ class Results:
         tables = {}
         for report in (self.report, *self.odds):
             if report.policy:
-                tables[report.policy] = report.measures
-                tables |= {f"{report.policy}, {part}": values for part, values in report.parts.items()}
+                label = report.policy + ", open hands" * report.open_hands
+                tables[label] = report.measures
+                tables |= {f"{label}, {part}": values for part, values in report.parts.items()}
         return tables
+
+    @property
+    def checks(self) -> list[Check]:
+        """The claims, and whether a win without roles is guaranteed, which its bounds need not show."""
+        shared = (
+            one for one in self.odds if one.policy == "no-roles" and one.policy not in one.game.policies
+        )
+        return [check for report in (self.report, *shared) for check in report.checks]
 
     @property
     def unknowns(self) -> list[str]:
@@ -60,7 +69,7 @@ class Results:
     @property
     def starved(self) -> bool:
         """Whether time or memory ran out, so that another machine would give other results."""
-        said = " ".join([*self.unknowns, *(check.detail for check in self.report.checks)])
+        said = " ".join([*self.unknowns, *(check.detail for check in self.checks)])
         return "the time limit of" in said or "the memory limit of" in said
 
     def entry(self, earlier: Entry | None) -> Entry:
@@ -71,12 +80,13 @@ class Results:
             complete=report.stats.complete,
             findings=sorted(finding.id for finding in report.findings if finding.accepted is None),
             settled=dict(sorted((hole.id, _settlers(hole)) for hole in report.settled)),
-            claims=dict(sorted((check.id, check.verdict) for check in report.checks)),
+            claims=dict(sorted((check.id, check.verdict) for check in self.checks)),
             figures={
                 label: {name: rounded(values[name], old.get(label, {}).get(name)) for name in sorted(values)}
                 for label, values in sorted(self.figures.items())
             },
             unknowns=self.unknowns,
+            vacuous=sorted(check.id for check in self.checks if check.is_vacuous),
         )
 
 
@@ -138,13 +148,22 @@ def _holes_gone_or_settled(old: Entry, now: Results) -> Iterator[Change]:
 
 
 def _verdicts(old: Entry, now: Results) -> Iterator[Change]:
-    checks = {check.id: check for check in now.report.checks}
+    checks = {check.id: check for check in now.checks}
     for name, check in checks.items():
         if (before := old.claims.get(name)) != check.verdict:
             story = f"was {before}, and is now" if before else "is new, and"
-            words = f'The claim {name} {story} {check.verdict}: "{check.text}"'
+            verdict = check.verdict + ", vacuously" * check.is_vacuous
+            words = f'The claim {name} {story} {verdict}: "{check.text}"'
             kind: ChangeKind = "unknown" if check.verdict == "unknown" else "verdict"
             yield Change(kind, name, words, now.outline.in_claims(name), check=check)
+        elif old.vacuous is not None and check.is_vacuous != (name in old.vacuous):
+            story = (
+                "now holds only because its condition never arises"
+                if check.is_vacuous
+                else "is no longer vacuous"
+            )
+            words = f'The claim {name} {story}: "{check.text}"'
+            yield Change("verdict", name, words, now.outline.in_claims(name), check=check)
     for name, before in old.claims.items():
         if name not in checks:
             words = f"The claim {name} was {before}, and is no longer made."

@@ -38,6 +38,7 @@ class Entry:
     claims: dict[str, Verdict]
     figures: dict[str, dict[str, Figure]]  # by policy, then by measure
     unknowns: list[str]
+    vacuous: list[str] | None = None  # of the claims; None in a lock from before these were told apart
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ def _entry(name: str, entry: object) -> Entry:
     for part in fields(Entry):
         if not _has_type(given.get(part.name), part.type):
             raise _damaged(f"'{part.name}' of the run '{name}' is missing or of the wrong form")
-    return Entry(**{part.name: given[part.name] for part in fields(Entry)})
+    return Entry(**{part.name: given[part.name] for part in fields(Entry) if part.name in given})
 
 
 def _has_type(value: object, kind: Any) -> bool:

@@ -30,6 +30,7 @@ _KINDS = {
     "dead": "A rule never makes a difference.",
     "trap": "A player is put out whatever they choose.",
     "verdict": "A claim has another verdict.",
+    "vacuous": "A claim holds only because its condition never arises.",
     "unknown": "Something stayed undecided.",
     "figure": "A figure of the odds.",
     "ruling": "An erratum or a reading can change a game.",
@@ -106,10 +107,16 @@ def _results(report: Report, outline: Outline) -> Iterator[Object]:
                 yield result("unknown", "warning", f"{game.name} {check.id}", lines, where)
             else:
                 yield result("verdict", "error", f"{game.name} {check.id}", lines, where)
+        elif check.is_vacuous:
+            lines = [f'The claim {check.id} is vacuous: "{check.text}"', *check_lines(game, check)]
+            yield result("vacuous", "warning", f"{game.name} {check.id}", lines, outline.in_claims(check.id))
     for words in report.unknowns:
         yield result("unknown", "warning", f"{game.name} {words}", [words], outline.start)
     for name, value in report.measures.items() if report.command == "odds" else ():
-        words = f"Under the policy {report.policy}, {measure_label(name)} is {figure(value)}. {value.text}"
+        how = ", with open hands" * report.open_hands + ", by simulation" * bool(report.stats.samples)
+        words = (
+            f"Under the policy {report.policy}{how}, {measure_label(name)} is {figure(value)}. {value.text}"
+        )
         yield result(
             "figure", "note", f"{game.name} {name}", [words], outline.in_spec(name.partition("[")[0])
         )
