@@ -65,6 +65,9 @@ def _lower(ctx: Context) -> Lowered:
         continued += others
     steps += continued
     keep_secrets(ctx, steps, continued)
+    if continued and ctx.folded_piles:
+        # Plays are told without folding, where a pause keeps other things, so the two could not be matched.
+        raise NeedsOrder(min(ctx.folded_piles))
     for pile in sorted(ctx.folded_piles & ctx.late_draws.keys()):
         # A trap is about every line, and a shuffle has lines that a card in a known place rules out.
         if any(sways_blame(step.body, ctx.late_draws[pile]) for step in steps):
