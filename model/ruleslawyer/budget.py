@@ -1,6 +1,7 @@
 """The time, memory and threads that one job may use, and its progress."""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
@@ -12,6 +13,7 @@ from typing import TypeVar
 import psutil
 
 _SAFE_SHARE = 0.75
+_SPARE_ADDRESSES = 128 * 2**20  # for what LLVM and Z3 take unasked: they abort the process if they cannot
 _SECONDS_BETWEEN_LOOKS = 0.05
 
 T = TypeVar("T")
@@ -33,7 +35,10 @@ class Budget:
         self._seconds = seconds
         self._enforced = True
         self._started, self._last_look = time.monotonic(), float("-inf")
-        self.memory = memory or self._used() + int(_SAFE_SHARE * _free_memory())
+        self._addresses = _address_space(self._process)
+        taken = self._process.memory_info()
+        free = min(_free_memory(), max(0, self._addresses - taken.vms))
+        self.memory = memory or taken.rss + int(_SAFE_SHARE * free)
         self.threads = threads or _cores()
         self.progress = progress or (lambda _: None)
 
@@ -80,11 +85,19 @@ class Budget:
 
     def reserve(self, size: int) -> None:
         """Raise LimitReached unless this many more bytes fit."""
-        if self._enforced and self._used() + size > self.memory:
+        if not self._enforced:
+            return
+        taken = self._process.memory_info()
+        if taken.rss + size > self.memory:
             raise LimitReached(f"the memory limit of {self.memory / 2**20:,.0f} MB")
+        if taken.vms + size + _SPARE_ADDRESSES > self._addresses:
+            raise LimitReached(f"this process's limit of {self._addresses / 2**20:,.0f} MB of address space")
 
-    def _used(self) -> int:
-        return self._process.memory_info().rss
+
+def _address_space(process: psutil.Process) -> int:
+    """What `ulimit -v` allows. It also counts memory that is set aside and never used."""
+    cap = process.rlimit(psutil.RLIMIT_AS)[0] if hasattr(process, "rlimit") else -1
+    return cap if cap >= 0 else sys.maxsize
 
 
 def _cores() -> int:

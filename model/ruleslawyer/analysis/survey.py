@@ -68,8 +68,8 @@ class Survey:
                 self._run(enough, turns, seats_in_order=True)
             if not self.complete and turns is not None:
                 self.limit = f"the limit of {turns} on {self.job.spec.turn_word}s"
-        except LimitReached as limit:
-            self.limit = str(limit)
+        except (LimitReached, MemoryError) as limit:
+            self.limit = _name_of(limit)
             if self._search and self._order_may_matter(self._search):
                 self._search.reached.clear()
             enough()
@@ -98,8 +98,8 @@ class Survey:
             if self._search and self.complete:
                 needs_longest = any(claim.kind == "ends_within" for claim in self.purpose.claims)
                 self.shape = self._search.shape() if needs_longest else self._search.finiteness()
-        except LimitReached as limit:
-            self.limit = str(limit)
+        except (LimitReached, MemoryError) as limit:
+            self.limit = _name_of(limit)
 
     def story(self, flag: Flag) -> Story:
         assert self._search
@@ -122,3 +122,7 @@ class Survey:
         return Stats(
             search.states, search.transitions, complete, search.turns_covered, longest, symmetry, self.engine
         )
+
+
+def _name_of(limit: LimitReached | MemoryError) -> str:
+    return str(limit) if isinstance(limit, LimitReached) else "the end of the memory that the system gives"
