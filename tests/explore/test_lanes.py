@@ -80,7 +80,7 @@ ACTIONS = [
 
 @pytest.fixture(autouse=True)
 def _every_layer_is_in_lanes(monkeypatch):
-    for module, name in [(explorer, "LARGE"), (pushing, "LARGE"), (grouping, "SMALLEST_GROUP")]:
+    for module, name in [(explorer, "LARGE"), (pushing, "LARGE"), (grouping, "SMALLEST_BATCH")]:
         monkeypatch.setattr(module, name, 0)
     monkeypatch.setattr(grouping, "SMALLEST_LAYER", 1)
     compiled, assembly = [], InLanes.assembly

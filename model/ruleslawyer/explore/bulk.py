@@ -27,6 +27,7 @@ Bulk = frozenset[Var]
 
 _LANE_OPS = ("load", "add", "sub", "min", "max", "eq", "lt", "not", "and", "or", "ite")
 _MOST_CELLS = 128
+_WIDE = 12  # nodes
 
 
 def bulk_of(cut: Slice, symmetry: Symmetry) -> Bulk:
@@ -53,7 +54,7 @@ def varies(expr: Expr, bulk: Bulk) -> bool:
 def prepared(cut: Slice, bulk: Bulk) -> Slice:
     """The same fields and successors."""
     steps = (
-        replace(step, body=rewritten(_inlined(step.body, bulk), _Hoister(bulk).statement))
+        replace(step, body=rewritten(_remembering(_inlined(step.body, bulk), bulk), _Hoister(bulk).statement))
         for step in cut.program.steps
     )
     return resliced(cut, replace(cut.program, steps=tuple(steps)), lambda _: True)
@@ -122,6 +123,45 @@ def _inlined(body: list[Stmt], bulk: Bulk) -> list[Stmt]:
         return [_with_operands(stmt, list(map(written_out, operands(stmt))))]
 
     return rewritten(body, change)
+
+
+def _wide_tests(expr: Expr, bulk: Bulk) -> list[Expr]:
+    """Its largest parts that read many cells of the bulk and nothing else, such as 'a pile is empty'."""
+    if expr.size < _WIDE:
+        return []
+    if expr.op in ("and", "or") and all(var in bulk for var, _ in ex.loads(expr)):
+        return [expr]
+    return [test for arg in expr.args for test in _wide_tests(arg, bulk)]
+
+
+def _remembering(body: list[Stmt], bulk: Bulk) -> list[Stmt]:
+    """Works a wide test out again only once its cells have changed. Until then, its memory holds 0 or 1."""
+    uses = Counter(test for stmt in walk(body) for expr in operands(stmt) for test in _wide_tests(expr, bulk))
+    memories = {
+        test: Var(f"memory{at}", -1, 1, mutable=True) for at, test in enumerate(uses) if uses[test] > 1
+    }
+    rows = {test: {var for var, _ in ex.loads(test)} for test in memories}
+
+    def recalled(expr: Expr) -> Expr:
+        if not _wide_tests(expr, bulk):
+            return expr
+        if _wide_tests(expr, bulk) == [expr]:
+            return ex.lt(ex.ZERO, ex.load(memories[expr])) if expr in memories else expr
+        return expr._replace(args=tuple(map(recalled, expr.args)))
+
+    def change(stmt: Stmt) -> list[Stmt]:
+        tests = [test for expr in operands(stmt) for test in _wide_tests(expr, bulk) if test in memories]
+        fresh = (
+            If(ex.lt(ex.load(memories[test]), ex.ZERO), [Set(memories[test], ex.ZERO, test)])
+            for test in tests
+        )
+        stale = (forget(test) for test in memories if _target(stmt) in rows[test])
+        return [*fresh, _with_operands(stmt, list(map(recalled, operands(stmt)))), *stale]
+
+    def forget(test: Expr) -> Stmt:
+        return Set(memories[test], ex.ZERO, ex.const(-1))
+
+    return [*map(forget, memories), *rewritten(body, change)]
 
 
 def _target(stmt: Stmt) -> Var | None:

@@ -5,7 +5,7 @@ States are first dealt into bins that fit the cache, and then each bin is sorted
 
 from ruleslawyer.explore import shapes as at
 from ruleslawyer.explore.intrinsics import numbers_at, shifted_down, state_words, take_ticket, words_at
-from ruleslawyer.explore.probing import copy, inner, masked_hash
+from ruleslawyer.explore.probing import agree, copy, inner, masked_hash
 
 _BINS, _GROUPS = 1 << at.BIN_BITS, 1 << at.GROUP_BITS
 
@@ -52,15 +52,15 @@ def _group_of(groups: int, mixed: int) -> int:
 
 
 def sort_bins(job_at: int, groups: int) -> int:
-    """Moves the states back from the spare, and counts the groups. `groups` is this thread's own room."""
-    job, found = words_at(job_at), 0
+    """Moves the states back from the spare. `groups` is this thread's room for counting."""
+    job = words_at(job_at)
     states, core, size = job[at.G_STATES], job[at.G_CORE], job[at.G_PAYLOAD_BYTES]
     payloads, spare, spare_payloads = job[at.G_PAYLOADS], job[at.G_SPARE], job[at.G_SPARE_PAYLOADS]
     ends = words_at(job[at.G_PLACES] + 8 * (at.PARTS - 1) * _BINS)
     while True:
         own = take_ticket(job_at + 8 * at.G_TICKET)
         if own >= _BINS:
-            return found
+            return 0
         first = place = ends[own - 1] if own else 0
         if first == ends[own]:
             continue
@@ -69,9 +69,44 @@ def sort_bins(job_at: int, groups: int) -> int:
         for index in range(first, ends[own]):
             words_at(_group_of(groups, masked_hash(spare + 8 * state_words() * index, core)))[0] += 1
         for word in range(1, 2 * _GROUPS, 2):
-            found += words_at(groups)[word] > 0
             words_at(groups)[word], place = place, place + words_at(groups)[word]
         for index in range(first, ends[own]):
             to = words_at(_group_of(groups, masked_hash(spare + 8 * state_words() * index, core)))
             _move(spare, spare_payloads, index, states, payloads, to[0], size)
             to[0] += 1
+
+
+@inner
+def _order_of(state: int, core: int) -> int:
+    """The highest bits outside the bulk."""
+    order, left = 0, 31 - at.WIDTH_BITS
+    for bit in range(64 * state_words() - 1, -1, -1):
+        if left and words_at(core)[bit >> 6] >> (bit & 63) & 1:
+            order, left = order << 1 | words_at(state)[bit >> 6] >> (bit & 63) & 1, left - 1
+    return order
+
+
+def list_batches(job_at: int, first_number: int) -> int:
+    """Each part lists its batches where its states were in the spare, and notes how many there are.
+
+    Groups that differ only in the first seat, which is often the mover's, have much the same successors.
+    The order puts them side by side, so that the table's lines are still in the cache.
+    """
+    job, size = words_at(job_at), 8 * state_words()
+    states, core, count = job[at.G_STATES], job[at.G_CORE], job[at.G_COUNT]
+    while True:
+        part = take_ticket(job_at + 8 * at.G_TICKET)
+        if part >= at.PARTS:
+            return 0
+        first, last, listed = count * part // at.PARTS, count * (part + 1) // at.PARTS, 0
+        batches = words_at(job[at.G_SPARE] + 8 * first)
+        while first < last:
+            end, order = first, _order_of(states + size * first, core)
+            while end < last and agree(states + size * first, states + size * end, core):
+                end += 1
+            for start in range(first, end, at.LANES):
+                number = order << 32 | first_number + start
+                batches[listed] = number << at.WIDTH_BITS | min(at.LANES, end - start) - 1
+                listed += 1
+            first = end
+        words_at(job[at.G_PLACES])[part] = listed

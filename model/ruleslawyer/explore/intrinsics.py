@@ -79,6 +79,7 @@ def _equal_words(builder: Any, kind: Any, address: Any, value: Any) -> Any:
 
 
 equal_words = _operation(types.int64, 2, _equal_words)  # a bit for each of the eight words at an address
+as_float = _operation(types.float64, 1, lambda builder, kind, bits: builder.bitcast(bits, kind))
 lowest_bit = _operation(types.int64, 1, lambda builder, kind, bits: builder.cttz(bits, ir.IntType(1)(1)))
 words_at = _operation(types.CPointer(types.int64), 1, _pointer)
 floats_at = _operation(types.CPointer(types.float64), 1, _pointer)

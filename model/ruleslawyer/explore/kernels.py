@@ -18,10 +18,8 @@ from ruleslawyer.explore.intrinsics import (
     write_shared,
 )
 from ruleslawyer.explore.probing import (
-    agree,
     copy,
     hash_of,
-    holding,
     home_of,
     inner,
     mark_of,
@@ -30,72 +28,48 @@ from ruleslawyer.explore.probing import (
     shard_of,
     successors,
 )
-
-_AHEAD = 24  # one probe is a cache miss, and this many overlap
-
-
-@inner
-def _file(job_at: int, part: int, found: int, mixed: int) -> None:
-    job, record = words_at(job_at), 8 * (state_words() + 1)
-    bucket, room = part * at.SHARDS + shifted_down(mixed, 64 - at.SHARD_BITS), job[at.BUCKET_WORDS] * 8
-    fill = words_at(job[at.FILLS])[bucket]
-    if fill + record > room:
-        job[at.TROUBLE] = at.BUCKET_FULL
-    else:
-        copy(found, job[at.BUCKETS] + bucket * room + fill, state_words() + 1)
-        words_at(job[at.FILLS])[bucket] = fill + record
-
-
-@inner
-def _file_new(job_at: int, part: int, start: int, end: int, lines_at: int) -> None:
-    """Nobody writes to the table meanwhile. A successor that is in its first line goes no further."""
-    table, size = words_at(job_at)[at.TABLE], 8 * state_words()
-    lines, count, kept = words_at(lines_at), (end - start) // (size + 8), 0
-    for index in range(count + _AHEAD):
-        if index < count:
-            mixed = hash_of(start + index * (size + 8))
-            shard = words_at(shard_of(table, mixed))
-            line = shard[at.BASE] + size * home_of(mixed, shard[at.BITS])
-            prefetch(line)
-            lines[index] = line & -8 * at.LINE_WORDS
-        if index >= _AHEAD:
-            # This pass has no branch to mispredict.
-            found, line = start + (index - _AHEAD) * (size + 8), lines[index - _AHEAD]
-            lines[kept] = index - _AHEAD
-            kept += not holding(line, found) & (0x55 if state_words() == 2 else 0xFF)
-    for index in range(kept):
-        found = start + lines[index] * (size + 8)
-        _file(job_at, part, found, hash_of(found))
+from ruleslawyer.explore.sifting import AHEAD, combined, emptied, file_all, file_new, not_recent
 
 
 @inner
 def _expand_part(job_at: int, part: int, scratch: int, scratch_end: int, lines: int) -> None:
     job, size = words_at(job_at), 8 * state_words()
     shared = job[at.CONTEXTS] + 8 * part * job[at.CONTEXT_WORDS]
-    step, payloads, core, states = job[at.STEP], job[at.PAYLOADS], job[at.CORE], job[at.LAST] - job[at.FIRST]
-    index, last = job[at.FIRST] + states * part // at.PARTS, job[at.FIRST] + states * (part + 1) // at.PARTS
-    start = scratch
-    while index < last and not job[at.TROUBLE]:
-        state, width, widest = job[at.STATES] + size * index, 1, min(job[at.WIDEST], last - index)
-        while width < widest and agree(state, state + size * width, core):
-            width += 1
-        payload = index if not payloads else payloads + 8 * index if core else words_at(payloads)[index]
-        words_at(shared)[context.WIDTH] = width
+    step, payloads, batches, items = (
+        job[at.STEP],
+        job[at.PAYLOADS],
+        job[at.BATCHES],
+        job[at.LAST] - job[at.FIRST],
+    )
+    recent = job[at.RECENT] + part * (size << at.RECENT_BITS)
+    start, last = scratch, job[at.FIRST] + items * (part + 1) // at.PARTS
+    for item in range(job[at.FIRST] + items * part // at.PARTS, last):
+        if batches:
+            index = words_at(batches)[item] >> at.WIDTH_BITS & 0xFFFFFFFF
+            words_at(shared)[context.WIDTH] = words_at(batches)[item] % at.LANES + 1
+            payload = payloads + 8 * index if payloads else index
+        else:
+            index, payload = item, words_at(payloads)[item] if payloads else item
         words_at(shared)[context.LIMIT] = scratch_end - at.PILED_UP + start - scratch
-        end = successors(step, state, payload, start, shared)
+        end = successors(step, job[at.STATES] + size * index, payload, start, shared)
         if end == 0:
             job[at.TROUBLE] = at.TOO_MANY_PATHS
+        if job[at.TROUBLE]:
             return
         words_at(shared)[context.PATHS] += (end - start) // (size + 8) + words_at(shared)[context.ENDS]
-        index, start = index + width, end
-        if end - scratch >= at.PILED_UP or index == last:
+        start = end
+        if end - scratch >= at.PILED_UP or item + 1 == last:
             start = scratch
-            if payloads or state_words() > 2:
-                for found in range(scratch, end, size + 8):
-                    _file(job_at, part, found, hash_of(found))
+            if payloads:
+                file_all(job_at, part, scratch, combined(scratch, end, recent) if batches else end)
+            elif state_words() > 2:
+                file_all(job_at, part, scratch, not_recent(scratch, end, recent))
             else:
+                end = not_recent(scratch, end, recent)
                 for piece in range(scratch, end, at.SIFTED * (size + 8)):
-                    _file_new(job_at, part, piece, min(end, piece + at.SIFTED * (size + 8)), lines)
+                    file_new(job_at, part, piece, min(end, piece + at.SIFTED * (size + 8)), lines)
+    if payloads and batches:
+        file_all(job_at, part, scratch, emptied(recent, scratch))
 
 
 def expand(job_at: int, scratch: int, scratch_end: int, lines: int) -> int:
@@ -113,11 +87,11 @@ def _absorb_bucket(shard_at: int, start: int, end: int, weighing: bool) -> int:
     shard, record = words_at(shard_at), 8 * (state_words() + 1)
     base, bits, stride = shard[at.BASE], shard[at.BITS], 8 * (state_words() + weighing)
     kept = start
-    for found in range(start, min(end, start + _AHEAD * record), record):
+    for found in range(start, min(end, start + AHEAD * record), record):
         prefetch(base + stride * home_of(hash_of(found), bits))
     for found in range(start, end, record):
-        if found + _AHEAD * record < end:
-            prefetch(base + stride * home_of(hash_of(found + _AHEAD * record), bits))
+        if found + AHEAD * record < end:
+            prefetch(base + stride * home_of(hash_of(found + AHEAD * record), bits))
         place = base + stride * probe(base, bits, stride, found, home_of(hash_of(found), bits))
         if words_at(place)[0] == 0:
             copy(found, place, state_words())

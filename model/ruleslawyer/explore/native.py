@@ -78,7 +78,7 @@ class Kernels:
     `modules` are that module, then any others of this package whose code or constants it uses.
     """
 
-    def __init__(self, words: int, budget: Budget, modules: Sequence[str] = ("kernels",)) -> None:
+    def __init__(self, words: int, budget: Budget, modules: Sequence[str] = ("kernels", "sifting")) -> None:
         here = Path(__file__).parent
         source = "".join(
             (here / f"{name}.py").read_text("utf-8")

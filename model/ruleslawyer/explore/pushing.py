@@ -46,10 +46,9 @@ class Pusher:
         try:
             for layer in range(1, 2**62):
                 parts = [sums]
-                if len(states) * table.paths > LARGE * (self.states - len(states) + 1) or is_large:
-                    is_large = True
-                    table.prepare(states, chances)
-                for _ in table.rounds(states.view, 0, len(states), every_step, chances.view(np.int64)):
+                is_large |= len(states) * table.paths > LARGE * (self.states - len(states) + 1)
+                work = table.grouper.work(states, chances, 0) if is_large else range(len(states))
+                for _ in table.rounds(states.view, work, every_step, chances.view(np.int64)):
                     parts.append(
                         table.contexts[:, context.SLOTS : context.SLOTS + slots]
                         .view(np.float64)

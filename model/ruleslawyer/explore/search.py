@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from ruleslawyer.budget import Budget, LimitReached
 from ruleslawyer.explore import context
 from ruleslawyer.explore import shapes as at
+from ruleslawyer.explore.grouping import Work
 from ruleslawyer.explore.layout import Layout, Words
 from ruleslawyer.explore.native import NativeStep
 from ruleslawyer.explore.staging import staged
@@ -65,7 +67,7 @@ class NativeSearch(Search):
             np.newaxis
         ].copy()
         self._parents = np.zeros(1, np.uint32)
-        self._listed = self._grouped = 1
+        self._listed, self._ordered, self._layer = 1, 0, list[Work]()
         self._raised_by: dict[Flag, int] = {}
         self._skipped = False
 
@@ -98,13 +100,11 @@ class NativeSearch(Search):
             return
         if self._beam and last - first > self._beam:
             first, self._skipped = last - self._beam, True
-        # A state that has been expanded is known by its place, and must stay there.
-        fresh, self._grouped = slice(max(first, self._grouped), last), max(last, self._grouped)
-        if self._is_large:
-            table.prepare(self._states[fresh], self._parents[fresh])
         raised = np.full(self._step.compiler.slots, -1)
         try:
-            for new in table.rounds(lambda: self._states, first, last, wanted):
+            for new in chain.from_iterable(
+                table.rounds(lambda: self._states, work, wanted) for work in self._work(first, last, wanted)
+            ):
                 raised = np.maximum(raised, table.contexts[:, context.SLOTS :].max(axis=0)[: len(raised)])
                 self._list(new)
                 self.states, self.transitions = len(table), table.paths
@@ -114,6 +114,16 @@ class NativeSearch(Search):
                 flag = self._step.compiler.flag_at(slot)
                 self.reached.setdefault(flag, turns)
                 self._raised_by.setdefault(flag, int(raised[slot]))
+
+    def _work(self, first: int, last: int, wanted: int) -> list[Work]:
+        if not self._is_large:
+            return [range(first, last)]
+        # A state that has been expanded is known by its place, so each is put in order only once.
+        fresh = slice(self._ordered, last)
+        work = self._table.grouper.work(self._states[fresh], self._parents[fresh], fresh.start)
+        layer, self._ordered = [*self._layer, work], last
+        self._layer = layer if wanted == context.FREE else []
+        return [work] if wanted == context.FREE else layer
 
     def _list(self, new: int) -> None:
         if (needed := self._listed + new) > _MOST_STATES:

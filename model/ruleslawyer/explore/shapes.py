@@ -3,7 +3,9 @@
 SHARD_BITS = 4
 SHARDS = 1 << SHARD_BITS  # fixed, like PARTS, so that results do not depend on the number of threads
 PARTS = 16
+RECENT_BITS = 15  # few enough entries for the second-level cache
 LANES = 64
+WIDTH_BITS = 6  # a batch is one word: its place in the order, its first state, and its width less one
 PILED_UP, SIFTED = 8192, 2048  # successors are looked up together: at least these bytes, at most so many
 LINE_WORDS = 8  # in a cache line
 
@@ -13,7 +15,7 @@ BASE, BITS, COUNT, MARKS, SHARD_ROW = 0, 1, 2, 3, 8
 # One round of expansion
 (
     TICKET, STEP, STATES, PAYLOADS, FIRST, LAST, CONTEXTS, CONTEXT_WORDS,
-    BUCKETS, BUCKET_WORDS, FILLS, TABLE, CORE, WIDEST, TROUBLE, ROUND_ROW,
+    BUCKETS, BUCKET_WORDS, FILLS, TABLE, BATCHES, RECENT, TROUBLE, ROUND_ROW,
 ) = range(16)  # fmt: skip
 BUCKET_FULL, TOO_MANY_PATHS = 1, 2
 

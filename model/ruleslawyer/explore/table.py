@@ -7,7 +7,7 @@ import numpy as np
 from ruleslawyer.budget import Budget
 from ruleslawyer.explore import context
 from ruleslawyer.explore import shapes as at
-from ruleslawyer.explore.grouping import Grouper
+from ruleslawyer.explore.grouping import Grouper, Work, one_by_one
 from ruleslawyer.explore.layout import Words
 from ruleslawyer.explore.native import Crew, Kernels, NativeStep, address, aligned_zeros, too_many_paths
 from ruleslawyer.explore.variants import Searching, Weighing
@@ -16,7 +16,7 @@ from ruleslawyer.ir.program import MOST_SUCCESSORS
 _FIRST_BITS = 6
 _FULLEST = 0.7
 _PATHS_A_ROUND = 4_000_000  # few enough that Ctrl-C is heard
-_FILED_A_ROUND = 500_000  # few enough that the buckets stay in the cache
+_FILED_A_ROUND = 800_000  # few enough that the buckets stay in the cache
 _PATHS_FOR_A_CREW = 8_000  # below this, waking a thread costs more than it saves
 
 
@@ -30,9 +30,10 @@ class Table:
         self.rows = np.zeros((at.SHARDS, at.SHARD_ROW), np.int64)
         self._shards = [self._new_shard(shard, _FIRST_BITS) for shard in range(at.SHARDS)]
         self.scratch = [step.new_scratch(MOST_SUCCESSORS + at.PILED_UP) for _ in range(self.crew.size)]
+        # One for each part and not each thread, so that the rounds do not depend on the number of threads.
+        self._recent = np.zeros((at.PARTS, 1 << at.RECENT_BITS, self.words), np.int64)
         self._lines = np.empty((self.crew.size, at.SIFTED), np.int64)
-        self._grouper = Grouper(step.compiler, self.crew, budget)
-        self._in_lanes, self._widest = False, at.LANES
+        self.grouper = Grouper(step.compiler, self.crew, budget)
         self.contexts = step.new_context(at.PARTS)
         self._job = np.zeros(at.ROUND_ROW, np.int64)
         self._fills = np.zeros((at.PARTS, at.SHARDS), np.int64)
@@ -54,12 +55,8 @@ class Table:
         self._budget.reserve(8 * words * len(self._buckets))
         self._buckets = np.empty((len(self._buckets), words), np.int64)
 
-    def prepare(self, states: Words, payloads: np.ndarray) -> None:
-        """In a large job: may reorder a layer that is about to be expanded, and take it in lanes."""
-        self._in_lanes = self._grouper.pays_after_ordering(states, payloads)
-
     def rounds(
-        self, states: Callable[[], Words], first: int, last: int, wanted: int, chances: Words | None = None
+        self, states: Callable[[], Words], work: Work, wanted: int, chances: Words | None = None
     ) -> Iterator[int]:
         """Expands the states into the table. Pauses after each round with the number of new states.
 
@@ -67,29 +64,36 @@ class Table:
         The states may move meanwhile.
         """
         size = 2 * at.PARTS
-        while first < last:
-            if not self._in_lanes:
-                self.step.keep_up_with(self._plain_paths)
-            end = min(last, first + size)
-            paths = self._expand(states(), first, end, wanted, chances)
+        while len(items := work[:size]):
+            if not self._expand(states(), items, wanted, chances):
+                if isinstance(work, range) or not (work % at.LANES).any():
+                    raise too_many_paths()
+                work = one_by_one(work)
+                continue
+            paths = int(self.contexts[:, context.PATHS].sum())
             before, filed = len(self), int(self._fills.sum()) // (8 * (self.words + 1))
             self._make_room()
             self._together(
                 lambda _: self.kernels.absorb(address(self._job), address(self.rows), self._weighing), filed
             )
             self.paths += paths
-            self._plain_paths += 0 if self._in_lanes else paths
+            self._plain_paths += paths * isinstance(work, range)
             yield len(self) - before
             growth = min(4, _PATHS_A_ROUND / (paths + 1), _FILED_A_ROUND / (filed + 1))
-            size = max(1, min(1 << 18, int((end - first) * growth)))
-            first = end
+            work, size = work[size:], max(1, min(1 << 18, int(len(items) * growth)))
 
     def _together(self, work: Callable[[int], int], paths: int) -> None:
         self._job[at.TICKET] = 0
         self.crew.run(work, 1 if paths < _PATHS_FOR_A_CREW else None)
 
-    def _expand(self, states: Words, first: int, last: int, wanted: int, chances: Words | None) -> int:
+    def _expand(self, states: Words, items: Work, wanted: int, chances: Words | None) -> bool:
+        """False if one of the items has too many paths."""
         job = self._job
+        if isinstance(items, range):
+            self.step.keep_up_with(self._plain_paths)
+            step, batches, first, paths = self.step.address, 0, items.start, 16 * len(items)
+        else:
+            step, batches, first, paths = self.grouper.step.address, address(items), 0, 256 * len(items)
 
         def work(member: int) -> int:
             scratch = self.scratch[member]
@@ -98,27 +102,21 @@ class Table:
             return self.kernels.expand(address(job), address(scratch), address(scratch) + room, lines)
 
         while True:
-            in_lanes = self._in_lanes and self._widest > 1
-            step = self._grouper.step.address if in_lanes else self.step.address
-            lanes = (address(self._grouper.core), self._widest) if in_lanes else (0, 1)
             self._fills.fill(0)
             self.contexts[:, context.SLOTS :] = 0 if self._weighing else -1
             self.contexts[:, context.WANTED], self.contexts[:, context.PATHS] = wanted, 0
             job[at.STEP :] = (
-                step, address(states), 0 if chances is None else address(chances), first, last,
+                step, address(states), 0 if chances is None else address(chances), first, first + len(items),
                 address(self.contexts), self.contexts.shape[1],
                 address(self._buckets), self._buckets.shape[1], address(self._fills),
-                address(self.rows), *lanes, 0,
+                address(self.rows), batches, address(self._recent), 0,
             )  # fmt: skip
-            self._together(work, 16 * (last - first))
-            if not job[at.TROUBLE]:
-                return int(self.contexts[:, context.PATHS].sum())
-            if job[at.TROUBLE] == at.BUCKET_FULL:
-                self._grow_buckets()
-            elif not in_lanes:
-                raise too_many_paths()
-            else:
-                self._widest //= 8
+            self._together(work, paths)
+            if job[at.TROUBLE]:
+                self._recent.fill(0)  # the round starts again, and its successors are not in the table yet
+            if job[at.TROUBLE] != at.BUCKET_FULL:
+                return not job[at.TROUBLE]
+            self._grow_buckets()
 
     def _make_room(self) -> None:
         needed = self.rows[:, at.COUNT] + self._fills.sum(axis=0) // (8 * (self.words + 1))
