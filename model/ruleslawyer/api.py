@@ -24,6 +24,9 @@ from ruleslawyer.results import Game, Report
 
 if TYPE_CHECKING:
     from ruleslawyer.analysis.audit import Audit
+    from ruleslawyer.analysis.conform.checking import Conformance
+    from ruleslawyer.analysis.conform.log import Log
+    from ruleslawyer.analysis.cover.coverage import Coverage
     from ruleslawyer.analysis.fewest import Fewest
     from ruleslawyer.analysis.sweep import Sweep
 
@@ -81,7 +84,7 @@ def odds(
     balance: bool = False,
     **options: Unpack[Options],
 ) -> Report:
-    """The measures under a policy: by default random, or with `slips`, best."""
+    """The measures under a policy: by default random, or with `slips` or `slip_chance`, best."""
     job = Job.of(catalogue.find(game), options)
     asked = Asked.of(job, policy, slips, slip_chance, samples, seed, balance)
     return answered(job, blank_report(job, "odds"), asked)
@@ -155,6 +158,22 @@ def ci(*, accept: bool = False, **limits: Unpack[Options]) -> "Audit":
     from ruleslawyer.analysis.audit import audit
 
     return audit(verify, odds, accept=accept, **limits)
+
+
+def conform(
+    game: GameName, log: "Log", *, finished: bool = False, **options: Unpack[Options]
+) -> "Conformance":
+    """Whether each game of a play log follows the rules. `log` is a path, or its lines."""
+    from ruleslawyer.analysis.conform.checking import conformance
+
+    return conformance(catalogue.find(game), log, options, finished=finished)
+
+
+def cover(game: GameName, rulebook: str | os.PathLike[str]) -> "Coverage":
+    """The sentences that no rule cites, and the citations that are out of date."""
+    from ruleslawyer.analysis.cover.coverage import Desk
+
+    return Desk(catalogue.find(game), rulebook).coverage()
 
 
 def _chosen_claims(job: Job, only: Sequence[str]) -> list[Claim]:

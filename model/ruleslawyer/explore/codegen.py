@@ -272,8 +272,8 @@ class Compiler:
                     frame.set_words(words)
                     for var, value in (*registers.items(), (choose.pick, pick)):
                         frame.assign(var, ex.ZERO, value)
-                    weight = "1" if plain else code.load(code.at(weights, pick))
-                    self.on_pick(frame, choose, pick, weight, total)
+                    own = "1" if plain else code.load(code.at(weights, pick))
+                    self.on_pick(frame, choose, pick, own, total)
                     self.call_into(frame, rest, out)
             self.after_choice(frame, choose)
 

@@ -80,4 +80,5 @@ def one_by_one(batches: Words) -> Words:
     """The same states, each in a batch of its own."""
     widths = batches % at.LANES + 1
     lanes = np.arange(widths.sum()) - np.repeat(widths.cumsum() - widths, widths)
-    return (np.repeat(batches >> at.WIDTH_BITS, widths) + lanes) << at.WIDTH_BITS
+    singles: Words = (np.repeat(batches >> at.WIDTH_BITS, widths) + lanes) << at.WIDTH_BITS
+    return singles

@@ -126,7 +126,8 @@ class NativeStep(Generic[C]):
         self._assembly, self._budget = compiler.assembly(), budget
         self._libraries: list[jit.Library] = []
         self._shared, self._out = self.new_context(), self.new_scratch(1024)
-        is_cheap = len(self._assembly) < _SMALL_ASSEMBLY and not isinstance(compiler, Tracing)
+        self.is_small = len(self._assembly) < _SMALL_ASSEMBLY
+        is_cheap = self.is_small and not isinstance(compiler, Tracing)
         self._load(optimised=is_worth_it or is_cheap or jit.stored(f"True {self._assembly}") is not None)
 
     def _load(self, *, optimised: bool) -> None:

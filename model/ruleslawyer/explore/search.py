@@ -138,6 +138,11 @@ class NativeSearch(Search):
         self._table.gather(self._states[self._listed :], self._parents[self._listed :])
         self._listed = needed
 
+    @property
+    def is_slow(self) -> bool:
+        """Whether the step is so large that it starts out unoptimised."""
+        return not self._step.is_small
+
     def count_at(self, steps: Collection[int]) -> int:
         """How many states are about to begin one of these steps."""
         is_counted = np.isin(np.arange(-1, len(self._steps)), list(steps))
