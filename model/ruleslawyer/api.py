@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from ruleslawyer.analysis import catalogue
@@ -55,8 +56,10 @@ def explore(game: GameName, **options: Unpack[Options]) -> Report:
     return with_positions(job, searched(job, "explore", []))
 
 
-def verify(game: GameName, *, only: Sequence[str] = (), **options: Unpack[Options]) -> Report:
-    """The findings, each claim's verdict, and the odds of random play."""
+def verify(
+    game: GameName, *, only: Sequence[str] = (), ladder: bool = True, **options: Unpack[Options]
+) -> Report:
+    """The findings, each claim's verdict, the odds of random play, and for a team, the ladder."""
     job = Job.of(catalogue.find(game), options)
     report = searched(job, "verify", _chosen_claims(job, [only] if isinstance(only, str) else only))
     if only or job.engine == "z3" or not report.stats.complete:
@@ -66,7 +69,9 @@ def verify(game: GameName, *, only: Sequence[str] = (), **options: Unpack[Option
         report = replace(report, notes=(*report.notes, note))
     else:
         report = answered(job, report, Asked())
-    if job.engine == "interpreter" or not wins_together(job.reducible(Purpose(policy="random", strict=True))):
+    if not ladder or job.engine == "interpreter":
+        return report
+    if not wins_together(job.reducible(Purpose(policy="random", strict=True))):
         return report
     from ruleslawyer.analysis.ladder import with_ladder
 
@@ -157,7 +162,7 @@ def ci(*, accept: bool = False, **limits: Unpack[Options]) -> "Audit":
     """Runs what ./proofs lists, and compares it with the lock, or with `accept` rewrites that."""
     from ruleslawyer.analysis.audit import audit
 
-    return audit(verify, odds, accept=accept, **limits)
+    return audit(partial(verify, ladder=False), odds, accept=accept, **limits)
 
 
 def conform(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from math import prod
 
 from ruleslawyer.errors import EngineFault, Place
 from ruleslawyer.interpreter.machine import Cells, Path, Told, paths, replay, value_of
@@ -174,8 +175,10 @@ def _change(made: Field, old: tuple[int, ...], new: tuple[int, ...]) -> str:
         return "holds nothing" if new[0] == made.var.low else f"holds {named(new[0])}"
     if made.role == "status":
         return name if new[0] else f"{name} ends"
-    return ", ".join(f"{name}{_subscripts(made.dims, at)} {named(now)}" for at, _, now in differing)
+    return ", ".join(f"{name}{subscripts(made, at)} {named(now)}" for at, _, now in differing)
 
 
-def _subscripts(dims: tuple[int, ...], at: int) -> str:
-    return f"{_subscripts(dims[:-1], at // dims[-1])}[{at % dims[-1]}]" if dims else ""
+def subscripts(made: Field, at: int) -> str:
+    if made.key_names:
+        return f"[{made.key_names[at]}]"
+    return "".join(f"[{at // prod(made.dims[depth + 1 :]) % size}]" for depth, size in enumerate(made.dims))

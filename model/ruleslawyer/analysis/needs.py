@@ -6,7 +6,7 @@ It may settle the hole, or keep play away from it.
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ruleslawyer.analysis.findings import endless_finding, hole_finding
+from ruleslawyer.analysis.findings import endless_finding, hole_finding, trap_finding
 from ruleslawyer.analysis.narration import hole_of
 from ruleslawyer.analysis.survey import Survey
 from ruleslawyer.ir.program import Flag
@@ -56,7 +56,7 @@ def need_of(erratum: Rule, survey: Survey, *, first_only: bool) -> Need:
 def _faults_of_play(without: Survey, survey: Survey) -> list[Finding]:
     """The traps and the endless play that only the erratum prevents."""
     traps = sorted(flag for flag in without.reached if flag.kind == "trap" and flag not in survey.reached)
-    found = [hole_finding(without, flag, flag) for flag in traps]
+    found = [trap_finding(without, flag) for flag in traps]
     without.find_shape()
     if isinstance(without.shape, Loop) and isinstance(survey.shape, Finite | Longest):
         found.append(endless_finding(without, without.shape))

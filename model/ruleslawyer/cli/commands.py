@@ -144,7 +144,7 @@ _IN_MODULES = (
 )  # fmt: skip
 
 
-def _command(name: str) -> click.Command | None:
+def command_named(name: str) -> click.Command | None:
     return import_module(f"ruleslawyer.cli.{name}").command if name in _IN_MODULES else _COMMANDS.get(name)
 
 
@@ -152,7 +152,7 @@ def run(args: Sequence[str]) -> int:
     """Runs one command line, and gives its exit status."""
     from ruleslawyer.errors import BadInput, EngineFault
 
-    command = _command(args[0].lower()) if args else None
+    command = command_named(args[0].lower()) if args else None
     name, rest = (f"verify {command.name}", args[1:]) if command else ("verify", args or ["--help"])
     try:
         with (command or verify).make_context(name, list(rest)) as context:

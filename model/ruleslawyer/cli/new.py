@@ -19,12 +19,12 @@ def command(name: tuple[str, ...]) -> int:
     from ruleslawyer.analysis.lock import LOCK
     from ruleslawyer.analysis.runs import RUNS, own_specs
     from ruleslawyer.analysis.starter import start
-    from ruleslawyer.cli.commands import _command
+    from ruleslawyer.cli.commands import command_named
     from ruleslawyer.reports.layout import columns
 
     is_first = not (os.path.lexists(LOCK) or os.path.lexists(RUNS) or own_specs())
     started = start(" ".join(name))
-    typed = started.spec.as_posix() if _command(started.name) else started.name
+    typed = started.spec.as_posix() if command_named(started.name) else started.name
     game = (
         shlex.quote(f"./{typed}" if typed.startswith("-") else typed)
         if not typed.replace("-", "_").isidentifier()

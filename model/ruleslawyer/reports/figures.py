@@ -28,6 +28,8 @@ def figure(value: Value) -> str:
     if value.estimate is not None:
         return f"about {plain(value.estimate)} ({low()} to {high()})"
     if value.value is not None:
+        if value.is_chance and value.value == 1 > value.low:
+            return "nearly 100%"
         is_rare = value.is_chance and 1e-15 < value.value < 0.01
         return f"1 in {1 / value.value:,.0f}" if is_rare else plain(value.value)
     if isfinite(value.low) and isfinite(value.high):

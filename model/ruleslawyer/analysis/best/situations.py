@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ruleslawyer.analysis.best.rows import Choice, Situation
 from ruleslawyer.analysis.best.walking import Chosen, Halt, Standing, Walker
 from ruleslawyer.analysis.exact import TooCostly
-from ruleslawyer.analysis.narration import _subscripts, label, sentence, table_rows
+from ruleslawyer.analysis.narration import label, sentence, subscripts, table_rows
 from ruleslawyer.ir.program import Choose, Outcome, Position
 from ruleslawyer.lowering.fields import Field
 from ruleslawyer.results import seat_name
@@ -77,9 +77,7 @@ class Turn:
                         facts[f"the number of {label(made, cell)} in {name}"] = value
                     else:
                         is_number = not made.sort.labels() and not (made.optional and value == made.var.low)
-                        facts[name + _subscripts(made.dims, cell)] = (
-                            value if is_number else label(made, value)
-                        )
+                        facts[name + subscripts(made, cell)] = value if is_number else label(made, value)
         facts["the chooser"] = " and ".join(seat_name(part.seat) for part in self.ours)
         facts["the step"] = walker.contest.program.steps[standing.position.step].name.replace("_", " ")
         facts["the number of slips to come"] = standing.left - walker.slips_in(self.chosen)
