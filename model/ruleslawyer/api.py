@@ -61,21 +61,26 @@ def verify(
 ) -> Report:
     """The findings, each claim's verdict, the odds of random play, and for a team, the ladder."""
     job = Job.of(catalogue.find(game), options)
-    report = searched(job, "verify", _chosen_claims(job, [only] if isinstance(only, str) else only))
-    if only or job.engine == "z3" or not report.stats.complete:
+    claims = _chosen_claims(job, [only] if isinstance(only, str) else only)
+    has_odds = not only and job.engine != "z3"
+    has_ladder = ladder and has_odds and job.engine != "interpreter" and _is_cooperative(job)
+    if has_ladder:
+        from ruleslawyer.analysis.ladder import prepare_ladder, with_ladder
+
+        prepare_ladder()
+    report = searched(job, "verify", claims)
+    if not has_odds or not report.stats.complete:
         return report
     if report.stats.states > _MOST_STATES_FOR_ODDS:
         note = "The odds take a search of their own: see 'verify odds'."
         report = replace(report, notes=(*report.notes, note))
     else:
         report = answered(job, report, Asked())
-    if not ladder or job.engine == "interpreter":
-        return report
-    if not wins_together(job.reducible(Purpose(policy="random", strict=True))):
-        return report
-    from ruleslawyer.analysis.ladder import with_ladder
+    return with_ladder(job, report) if has_ladder else report
 
-    return with_ladder(job, report)
+
+def _is_cooperative(job: Job) -> bool:
+    return wins_together(job.reducible(Purpose(policy="random", strict=True)))
 
 
 def odds(

@@ -8,10 +8,16 @@ from ruleslawyer.analysis.best.goals import Goals
 from ruleslawyer.analysis.job import Job
 from ruleslawyer.analysis.odds_claims import team_wins
 from ruleslawyer.budget import LimitReached
+from ruleslawyer.explore.kernel_library import compile_ahead
 from ruleslawyer.results import Report, Rung, counted
 
 # In moves, not seconds, so that the same rungs are answered on every machine.
 _NO_ROLES_WORK, _SLIPS_WORK = 300_000, 3_000_000
+
+
+def prepare_ladder() -> None:
+    for kernels in ("solving", "reaching"):
+        compile_ahead(kernels)
 
 
 def with_ladder(job: Job, report: Report, *, effort: int = 1) -> Report:

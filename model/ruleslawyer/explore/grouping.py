@@ -8,9 +8,10 @@ import numpy as np
 from ruleslawyer.budget import Budget
 from ruleslawyer.explore import shapes as at
 from ruleslawyer.explore.bulk import bulk_of
+from ruleslawyer.explore.kernel_library import Kernels
 from ruleslawyer.explore.lane_variants import SearchingInLanes, WeighingInLanes
 from ruleslawyer.explore.layout import Words
-from ruleslawyer.explore.native import Crew, Kernels, NativeStep, address
+from ruleslawyer.explore.native import Crew, NativeStep, address
 from ruleslawyer.explore.variants import Searching, Weighing
 
 SMALLEST_LAYER = 10_000  # a smaller one says little, and is quick either way
@@ -51,7 +52,7 @@ class Grouper:
 
     @cached_property
     def _kernels(self) -> Kernels:
-        return Kernels(self._compiler.layout.words, self._budget, ("grouping_kernels",))
+        return Kernels("grouping_kernels", self._compiler.layout.words, self._budget)
 
     def _batches(self, states: Words, payloads: np.ndarray, first: int) -> Words:
         groups = np.empty((self._crew.size, 2 << at.GROUP_BITS), np.int64)

@@ -9,8 +9,9 @@ from ruleslawyer.explore import context
 from ruleslawyer.explore import reaching_words as at
 from ruleslawyer.explore.codegen import Compiler
 from ruleslawyer.explore.frames import Frame
+from ruleslawyer.explore.kernel_library import Kernels
 from ruleslawyer.explore.layout import Layout, Words, column
-from ruleslawyer.explore.native import Kernels, NativeStep, address, too_many_paths
+from ruleslawyer.explore.native import NativeStep, address, too_many_paths
 from ruleslawyer.explore.symmetry import Reduction
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Var
@@ -82,7 +83,7 @@ class Marks:
 
     def __init__(self, words: int, budget: Budget) -> None:
         self._budget, self._job = budget, np.zeros(at.JOB_WORDS, np.int64)
-        self._kernels = Kernels(words, budget, modules=("reaching", "reaching_words"))
+        self._kernels = Kernels("reaching", words, budget)
         self._slots = np.zeros((0, words + 1), np.int64)
         self._make_room(1024)
 

@@ -1,19 +1,14 @@
-"""Compiled code as Python sees it: the kernels for one size of state, and a game's step."""
+"""Compiled code as Python sees it: a game's step, and the threads that run it."""
 
 import ctypes
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from importlib import import_module
-from pathlib import Path
 from typing import Generic, TypeVar
 
-import llvmlite.binding
 import numpy as np
 
 from ruleslawyer.budget import Budget
-from ruleslawyer.errors import BadInput, EngineFault
+from ruleslawyer.errors import BadInput
 from ruleslawyer.explore import context, jit
 from ruleslawyer.explore.codegen import Compiler
 from ruleslawyer.explore.layout import Words
@@ -45,78 +40,6 @@ def too_many_paths() -> BadInput:
     )
 
 
-def _kernel_assembly(name: str) -> bytes:
-    """The entry points of a module of kernels are its own plain functions with a public name."""
-    import inspect
-
-    import numba
-
-    kernels = import_module(f"ruleslawyer.explore.{name}")
-    # Numba insists on linking what it compiles, though we take only the assembly.
-    llvmlite.binding.add_symbol("state_words", 1)
-    module = jit.parse("")
-    entries = {}
-    for entry, function in inspect.getmembers(kernels, inspect.isfunction):
-        if entry.startswith("_") or function.__module__ != kernels.__name__:
-            continue
-        signature = numba.int64(*[numba.int64] * function.__code__.co_argcount)
-        compiled = numba.cfunc(signature, error_model="numpy")(function)
-        entries[compiled.native_name] = entry
-        module.link_in(jit.parse(compiled.inspect_llvm(), beside=module))
-    for symbol in (*module.functions, *module.global_variables):
-        if symbol.name in entries:
-            symbol.name = entries[symbol.name]
-        elif not symbol.is_declaration:
-            symbol.linkage = "internal"
-    # Numba has ruled out unrolling the loops over words, whose length it did not know.
-    return re.sub(r", !llvm\.loop !\d+", "", str(module)).encode()
-
-
-class Kernels:
-    """The functions of one module of kernels, which take and give machine words.
-
-    `modules` are that module, then any others of this package whose code or constants it uses.
-    """
-
-    def __init__(self, words: int, budget: Budget, modules: Sequence[str] = ("kernels", "sifting")) -> None:
-        here = Path(__file__).parent
-        source = "".join(
-            (here / f"{name}.py").read_text("utf-8")
-            for name in (*modules, "probing", "intrinsics", "shapes", "context", "native")
-        )
-
-        def for_this_size() -> bytes:
-            module = jit.parse(jit.cached(source, partial(_kernel_assembly, modules[0])).decode())
-            module.link_in(
-                jit.parse(f"define i64 @state_words() alwaysinline {{ ret i64 {words} }}", beside=module)
-            )
-            code = jit.object_code(module, 3)
-            outside = [
-                one.name
-                for one in module.functions
-                if one.is_declaration and not one.name.startswith("llvm.")
-            ]
-            if outside:
-                raise EngineFault(f"the kernels need Numba's runtime: {outside}")
-            return code
-
-        doing = "Compiling the search (only this once)"
-        with budget.unlimited():
-            self._library = jit.Library(
-                jit.cached(f"{words} {source}", lambda: budget.wait_for(doing, for_this_size))
-            )
-
-    def __getattr__(self, name: str) -> Callable[..., int]:
-        if not (entry := self._library.address(name)):
-            raise AttributeError(name)
-
-        def call(*words: int) -> int:
-            return int(ctypes.CFUNCTYPE(_WORD, *[_WORD] * len(words))(entry)(*words))
-
-        setattr(self, name, call)
-        return call
-
-
 class NativeStep(Generic[C]):
     """Optimising a large step takes seconds, so that waits until the search has shown it to be worth it."""
 
@@ -126,6 +49,7 @@ class NativeStep(Generic[C]):
         self._assembly, self._budget = compiler.assembly(), budget
         self._libraries: list[jit.Library] = []
         self._shared, self._out = self.new_context(), self.new_scratch(1024)
+        self._shared_at = address(self._shared)
         self.is_small = len(self._assembly) < _SMALL_ASSEMBLY
         is_cheap = self.is_small and not isinstance(compiler, Tracing)
         self._load(optimised=is_worth_it or is_cheap or jit.stored(f"True {self._assembly}") is not None)
@@ -164,10 +88,11 @@ class NativeStep(Generic[C]):
     def records(self, state: Words) -> Words:
         state, shared = np.ascontiguousarray(state), self._shared[0]
         while True:
-            shared[context.LIMIT] = address(self._out) + self._out.nbytes
+            out = address(self._out)
+            shared[context.LIMIT] = out + self._out.nbytes
             shared[context.ENDS] = shared[context.DROPS] = 0
-            if end := self._step(address(state), 0, address(self._out), address(shared)):
-                return self._out[: (end - address(self._out)) // self._out.strides[0]].copy()
+            if end := self._step(address(state), 0, out, self._shared_at):
+                return self._out[: (end - out) // self._out.strides[0]].copy()
             if len(self._out) == MOST_SUCCESSORS:
                 raise too_many_paths()
             self._out = self.new_scratch(min(MOST_SUCCESSORS, 32 * len(self._out)))

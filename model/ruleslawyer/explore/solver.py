@@ -12,13 +12,13 @@ from ruleslawyer.explore import context
 from ruleslawyer.explore import nodes as at
 from ruleslawyer.explore.contest import Contest
 from ruleslawyer.explore.contesting import Contesting
+from ruleslawyer.explore.kernel_library import Kernels
 from ruleslawyer.explore.layout import Spot, Words
-from ruleslawyer.explore.native import Kernels, NativeStep, address, too_many_paths
+from ruleslawyer.explore.native import NativeStep, address, too_many_paths
 from ruleslawyer.ir.expr import Var
 from ruleslawyer.ir.program import MOST_SUCCESSORS, Position
 
 _WORK_BETWEEN_LOOKS = 1_000_000
-_MODULES = ("solving", "branching", "settling", "valuing", "nodes")
 
 State = tuple[int, ...]
 
@@ -89,7 +89,7 @@ class Solver:
         shared = (var for var in contest.program.fields if not var.per_seat)
         self._shared = [spot for var in shared for spot in compiler.layout.spots.get(var, ())]
         self.symmetry = compiler.reduction.symmetry
-        self._kernels = Kernels(self._words, budget, _MODULES)
+        self._kernels = Kernels("solving", self._words, budget)
         self._context = self._step.new_context()[0]
         self._job = job = np.zeros(at.JOB_WORDS, np.int64)
         job.view(np.float64)[at.BOTTOM : at.ENOUGH + 1] = (contest.bottom, contest.top) * 2

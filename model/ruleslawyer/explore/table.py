@@ -8,8 +8,9 @@ from ruleslawyer.budget import Budget
 from ruleslawyer.explore import context
 from ruleslawyer.explore import shapes as at
 from ruleslawyer.explore.grouping import Grouper, Work, one_by_one
+from ruleslawyer.explore.kernel_library import Kernels
 from ruleslawyer.explore.layout import Words
-from ruleslawyer.explore.native import Crew, Kernels, NativeStep, address, aligned_zeros, too_many_paths
+from ruleslawyer.explore.native import Crew, NativeStep, address, aligned_zeros, too_many_paths
 from ruleslawyer.explore.variants import Searching, Weighing
 from ruleslawyer.ir.program import MOST_SUCCESSORS
 
@@ -26,7 +27,7 @@ class Table:
     def __init__(self, step: NativeStep[Searching] | NativeStep[Weighing], budget: Budget) -> None:
         self.step, self._budget = step, budget
         self.words, self._weighing = step.layout.words, isinstance(step.compiler, Weighing)
-        self.kernels, self.crew = Kernels(self.words, budget), Crew(min(budget.threads, at.PARTS))
+        self.kernels, self.crew = Kernels("kernels", self.words, budget), Crew(min(budget.threads, at.PARTS))
         self.rows = np.zeros((at.SHARDS, at.SHARD_ROW), np.int64)
         self._shards = [self._new_shard(shard, _FIRST_BITS) for shard in range(at.SHARDS)]
         self.scratch = [step.new_scratch(MOST_SUCCESSORS + at.PILED_UP) for _ in range(self.crew.size)]
