@@ -3,17 +3,23 @@
 Every limit here counts positions or moves, so that each machine makes the same choice.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 
 from ruleslawyer.analysis.asking import Asked, answered
 from ruleslawyer.analysis.balance import balance
+from ruleslawyer.analysis.balance.cards import Dealt
 from ruleslawyer.analysis.job import Job
+from ruleslawyer.analysis.odds import lowered_for
 from ruleslawyer.analysis.verdicts import blank_report
+from ruleslawyer.errors import BadInput
+from ruleslawyer.lowering.policies import following
 from ruleslawyer.results import Report, Stats
 
 MOST_STATES_FOR_ODDS = 20_000_000
 MOST_MOVES_FOR_CHARTS = 500_000
 _LAPS = 200  # where play can repeat, the odds go through a position about this many times
+_SEARCHES_FOR_CARDS = 100  # following one card of a deal costs about as much as this many searches
 _TRIAL_GAMES, _MOST_GAMES, _MOST_STEPS = 100, 1_000_000, 30_000_000
 
 
@@ -33,11 +39,15 @@ def charts_of(job: Job, policy: str, verified: Report) -> Report:
     report = replace(blank_report(job, "odds"), policy=policy)
     if not verified.stats.complete:
         return report
-    is_small = verified.stats.transitions * laps(verified) <= MOST_MOVES_FOR_CHARTS
-    samples = None if is_small else games(job, policy)
+    has_cards = Dealt.all(lowered_for(job, replace(following(policy), balance=True)), one_card=False)
+    searches = _SEARCHES_FOR_CARDS if has_cards else 1
+    if verified.stats.transitions * laps(verified) * searches <= MOST_MOVES_FOR_CHARTS:
+        with suppress(BadInput):  # following a card can give the deal too many ways to list
+            exact = balance(job, policy)
+            return replace(report, charts=exact.charts, unknowns=exact.unknowns)
+    samples = games(job, policy)
     found = balance(job, policy, samples=samples)
-    stats = Stats(samples=samples, seed=0 if samples else None)
-    return replace(report, stats=stats, charts=found.charts, unknowns=found.unknowns)
+    return replace(report, stats=Stats(samples=samples, seed=0), charts=found.charts, unknowns=found.unknowns)
 
 
 def games(job: Job, policy: str) -> int:

@@ -16,6 +16,7 @@ from ruleslawyer.analysis.rulings import with_rulings
 from ruleslawyer.analysis.sweep import Sweep
 from ruleslawyer.analysis.teams import wins_together
 from ruleslawyer.analysis.verdicts import blank_report, searched
+from ruleslawyer.errors import BadInput
 from ruleslawyer.explore.solver import OutOfWork
 from ruleslawyer.ir.program import Choose, Picker, walk
 from ruleslawyer.lowering.context import Purpose
@@ -131,15 +132,15 @@ def _with_guarantees(edition: Edition, new_job: Callable[[], Job]) -> Edition:
     )
     wins = {name: value for name, value in random.measures.items() if name == "win" and value.is_chance}
     ladder = with_ladder(new_job(), replace(random, measures=wins), effort=_LADDER_EFFORT).ladder
-    # With more than two players the search for the strategy has no such bound as the rung's.
-    is_quick = edition.players == 2 and any(rung.name == "no roles" and rung.win for rung in ladder)
+    # The strategy takes the rung's moves again, and a fixed effort more to narrow its bounds.
+    is_quick = any(rung.name == "no roles" and rung.win for rung in ladder)
     return replace(edition, ladder=ladder, no_roles=_no_roles(new_job()) if is_quick else None)
 
 
 def _best(job: Job, slips: int | None) -> Report | None:
     try:
         return with_best_play(job, blank_report(job, "odds"), slips, NO_SLIPS, most_work=_BEST_PLAY_WORK)
-    except OutOfWork:
+    except (OutOfWork, BadInput):  # or one step has more ways than the solver can list
         return None
 
 

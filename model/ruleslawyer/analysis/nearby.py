@@ -14,7 +14,8 @@ from ruleslawyer.errors import BadInput
 from ruleslawyer.lowering.policies import following
 from ruleslawyer.results import Report
 
-MOST_PARAMETERS = 4
+_MOST_PARAMETERS = 4
+_REACH = 2  # steps each way
 MOST_STATES_FOR_A_POINT = 2_000_000
 
 
@@ -26,14 +27,13 @@ def by_players(odds: Sequence[Report]) -> Sweep:
 def by_parameters(job: Job, usual: Report) -> list[Sweep]:
     """`usual` has the job's own odds, which are the middle of each sweep."""
     names = [name for name, values in job.spec.ranges.items() if values.stop - values.start > 1]
-    reach = 2 if len(names) <= 2 else 1
-    return [_along(job, usual, name, reach) for name in names[:MOST_PARAMETERS]]
+    return [_along(job, usual, name) for name in names[:_MOST_PARAMETERS]]
 
 
-def _along(job: Job, usual: Report, name: str, reach: int) -> Sweep:
+def _along(job: Job, usual: Report, name: str) -> Sweep:
     default = int(job.spec.settings[name].value)
     step = max(1, abs(default) // 5)
-    near = range(default - reach * step, default + reach * step + 1, step)
+    near = range(default - _REACH * step, default + _REACH * step + 1, step)
     values = tuple(value for value in near if value in job.spec.ranges[name])
     points, is_large = list[Point](), bool(usual.stats.samples)
     for value in values:

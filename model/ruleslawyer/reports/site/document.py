@@ -61,6 +61,7 @@ class Bullets:
 class Table:
     head: Sequence[str]
     rows: Sequence[Sequence[Text]]
+    may_stack: bool = True  # on a phone, a row's first cell may go above the others
 
     @property
     def is_wordy(self) -> bool:
@@ -86,7 +87,6 @@ class Figure:
     path: str
     description: str
     svg: str
-    is_wide: bool = False  # on a phone it scrolls, since it would shrink past reading
 
 
 @dataclass(frozen=True)

@@ -99,5 +99,5 @@ def _strategy(strategy: Strategy | None) -> list[Block]:
         blocks += [] if items else [Bullets(items)]
         items.append(line.removeprefix("- "))
     if strategy.table:
-        blocks.append(Table([*map(capital, strategy.table[0])], strategy.table[1:]))
+        blocks.append(Table([*map(capital, strategy.table[0])], strategy.table[1:], may_stack=False))
     return [*blocks, *([Paragraph(strategy.checked)] if strategy.checked else [])]

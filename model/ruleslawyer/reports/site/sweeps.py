@@ -54,7 +54,7 @@ def _sweep(subject: Subject, sweep: Sweep, path: str) -> list[Block]:
         kinds = [one.partition("[")[0] for one in names]
         kind = "win" if "win" in kinds else kinds[0]
         description = f"A plot of {kind} against {name}. The table below has its figures."
-        blocks += [Figure(path, description, _plot(sweep, kind), is_wide=True)] if len(values) > 1 else []
+        blocks += [Figure(path, description, _plot(sweep, kind))] if len(values) > 1 else []
         examples = {one: value for point in sweep.points for one, value in point.measures.items()}
         rows: list[list[Text]] = [
             [
