@@ -90,7 +90,7 @@ def test_a_refuted_claim_says_whether_that_was_expected(expected, remark):
         (Value("", 1, 1, is_chance=True), "100%"),
         (Value("", 0.999999, 0.999999, is_chance=True), "99.9999%"),
         (Value("", 1 - 1e-16, 1, is_chance=True), "nearly 100%"),
-        (Value("", 0.999929, 0.9999356, is_chance=True), "99.992% to 99.994%"),
+        (Value("", 0.999929, 0.9999356, is_chance=True), "99.9929% to 99.9936%"),
         (Value("", 0.0005, 0.0005, is_chance=True), "1 in 2,000"),
         (Value("", 0.25, 0.5, is_chance=True), "25% to 50%"),
         (Value("", 2.5, 2.5), "2.5"),

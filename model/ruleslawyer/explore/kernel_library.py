@@ -63,6 +63,7 @@ def compile_ahead(name: str) -> None:
 def _for_size(name: str, words: int) -> bytes:
     module = jit.parse(_assembly(name).decode())
     module.link_in(jit.parse(f"define i64 @state_words() alwaysinline {{ ret i64 {words} }}", beside=module))
+    jit.optimise(module, 2)  # it takes a second round to see that nothing can raise an exception
     code = jit.object_code(module, 3)
     outside = [
         one.name for one in module.functions if one.is_declaration and not one.name.startswith("llvm.")
