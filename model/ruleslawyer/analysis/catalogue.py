@@ -54,7 +54,7 @@ def _is_claims(path: Path) -> bool:
     return plain_name(path.stem).endswith("_claims")
 
 
-def find(game: str | os.PathLike[str]) -> Files:
+def locate(game: str | os.PathLike[str]) -> Path:
     path = Path(game)
     if isinstance(game, str) and path.suffix.lower() != ".py" and len(path.parts) <= 1:
         games, name = known_games(), _spelt(game)
@@ -67,6 +67,11 @@ def find(game: str | os.PathLike[str]) -> Files:
         if len(twins := [one for one in sorted(Path("spec").rglob("*.py")) if game_name(one) == name]) > 1:
             raise BadInput(f"'{game}' may be {' or '.join(one.as_posix() for one in twins)}. Give its path.")
         path = games.get(name) or beside or path
+    return path
+
+
+def find(game: str | os.PathLike[str]) -> Files:
+    path = locate(game)
     claims = companion(path, "claims", ".py")
     return Files(game_name(path), _read(path), _read(claims) if claims else None, (path, claims))
 

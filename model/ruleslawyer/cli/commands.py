@@ -5,8 +5,9 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -20,7 +21,18 @@ if TYPE_CHECKING:
 _BAD_INPUT, _OUR_FAULT, _INTERRUPTED, _PIPE_CLOSED = 2, 4, 130, 141
 
 
-def _report(command: str, game: str, form: str, **options: Any) -> int:
+def _report(command: str, game: str, form: str, watch: bool, **options: Any) -> int:
+    once = partial(_report_once, command, game, form, options)
+    if not watch:
+        return once(lambda: None)
+    from ruleslawyer.cli import watching
+
+    watching.watch(game, once, _refuse)
+
+
+def _report_once(
+    command: str, game: str, form: str, options: dict[str, Any], heed: Callable[[], None]
+) -> int:
     from ruleslawyer import api
     from ruleslawyer.cli.terminal import Terminal
     from ruleslawyer.reports import text
@@ -35,10 +47,12 @@ def _report(command: str, game: str, form: str, **options: Any) -> int:
         elif finding.accepted is None:
             terminal.progress(f"Found {finding.id}", at_once=True)
 
+    def progress(doing: str) -> None:
+        heed()
+        terminal.progress(doing)
+
     try:
-        report: Report = getattr(api, command)(
-            game, on_progress=terminal.progress, on_finding=show_at_once, **options
-        )
+        report: Report = getattr(api, command)(game, on_progress=progress, on_finding=show_at_once, **options)
     finally:
         terminal.clear()
     terminal.show(text.report_text(report, shown) if form == "text" else _formatted(report, game, form))
@@ -162,7 +176,7 @@ def run(args: Sequence[str]) -> int:
     except click.UsageError as error:
         return _complain(f"error: {error.format_message()}\n{_usage_hint(name, args)}", _BAD_INPUT)
     except BadInput as error:
-        return _complain(str(error) if hasattr(error, "code") else f"error: {error}", _BAD_INPUT)
+        return _refuse(error)
     except KeyboardInterrupt:
         return _complain("Stopped.", _INTERRUPTED)
     except BrokenPipeError:
@@ -186,6 +200,10 @@ def _usage_hint(name: str, args: Sequence[str]) -> str:
     from ruleslawyer.errors import suggestion
 
     return (name == "verify" and suggestion(args[0], [*_COMMANDS, *_IN_MODULES])) or f"See '{name} --help'."
+
+
+def _refuse(error: Exception) -> int:
+    return _complain(str(error) if hasattr(error, "code") else f"error: {error}", _BAD_INPUT)
 
 
 def _complain(message: str, status: int) -> int:

@@ -116,4 +116,5 @@ def common_options(command: F) -> F:
 
 def report_options(command: F) -> F:
     """The same, for a command whose result is a Report, which has every format."""
-    return _with(_COMMON, report_format_option(command))
+    watch = click.option("--watch", is_flag=True, help="Run again whenever the spec or its claims are saved.")
+    return _with([*_COMMON, watch], report_format_option(command))
