@@ -7,8 +7,9 @@ import pytest
 from agreement import answers, assert_same_odds, job_for, searched
 from edited_games import go_ash_go
 from helpers import write_game
-from ruleslawyer.explore import explorer, grouping, pushing
+from ruleslawyer.explore import explorer, grouping, pushing, table
 from ruleslawyer.explore.lanes import InLanes
+from ruleslawyer.explore.search import NativeSearch
 from ruleslawyer.lowering.context import Purpose
 
 CARDS = '''
@@ -105,6 +106,23 @@ def test_card_games(seed):
 
 def test_a_small_deck_with_traps():
     assert_same_as_plain(go_ash_go(keep="MEATY FAN SPIKE LUAU FIERY ASH"))
+
+
+def test_the_longest_game_is_found_without_the_walk(monkeypatch):
+    claims = '@ends_within\ndef soon() -> int:\n    """It ends."""\n    return 9\n'
+    game = write_game(CARDS.format(legal="True", first=ACTIONS[6], second="pass"), claims)
+    plain = searched(game, engine="interpreter")
+    monkeypatch.delattr(NativeSearch, "shape")
+    assert searched(game, engine="explore").stats.longest == plain.stats.longest > 0
+
+
+def test_too_many_paths_for_one_batch_are_taken_state_by_state(monkeypatch):
+    game = write_game(CARDS.format(legal="True", first=ACTIONS[0], second="pass"))
+    split = []
+    monkeypatch.setattr(table, "MOST_SUCCESSORS", 12)
+    monkeypatch.setattr(table, "one_by_one", lambda work: split.append(work) or grouping.one_by_one(work))
+    assert_same_as_plain(game)
+    assert split
 
 
 def test_the_same_states_are_found(monkeypatch):

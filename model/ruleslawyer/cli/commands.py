@@ -23,11 +23,11 @@ _BAD_INPUT, _OUR_FAULT, _INTERRUPTED, _PIPE_CLOSED = 2, 4, 130, 141
 
 def _report(command: str, game: str, form: str, watch: bool, **options: Any) -> int:
     once = partial(_report_once, command, game, form, options)
-    if not watch:
-        return once(lambda: None)
-    from ruleslawyer.cli import watching
+    if watch:
+        from ruleslawyer.cli import watching
 
-    watching.watch(game, once, _refuse)
+        watching.watch(game, once, _refuse)
+    return once(lambda: None)
 
 
 def _report_once(

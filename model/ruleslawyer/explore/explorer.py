@@ -5,11 +5,13 @@ fields that only they read, and it checks that play makes progress.
 """
 
 from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
 
 from ruleslawyer.budget import Budget
 from ruleslawyer.explore import progress
+from ruleslawyer.explore.longest import LongestSearch
 from ruleslawyer.explore.search import NativeSearch, reduced
 from ruleslawyer.explore.tracer import Tracer
 from ruleslawyer.ir.program import (
@@ -77,9 +79,8 @@ class Explorer(Search):
         # Most large searches meet no conflict at all, and being ready to go past one is costly.
         for hopeful in (True, False) if not any(flag.is_hole for flag in self.reached) else (False,):
             self._search.close()
-            self._search = NativeSearch(
-                self._lean(counts, hopeful), self._tracer, self._budget, is_large=True
-            )
+            self._lean_cut = self._lean(counts, hopeful)
+            self._search = NativeSearch(self._lean_cut, self._tracer, self._budget, is_large=True)
             self._checks_progress = bool(counts)
             if (yield from self._follow(turns, lambda: _CONFLICT_MET in self._search.reached)):
                 return
@@ -127,14 +128,18 @@ class Explorer(Search):
         return self._routes[flag]()
 
     def shape(self) -> Longest | Loop:
-        return self._search.shape()
+        if not (self._makes_progress and self._search.is_in_lanes):
+            return self._search.shape()
+        self._search.close()
+        with closing(LongestSearch(self._lean_cut, self._tracer, self._budget, is_large=True)) as again:
+            return again.longest()
 
     def finiteness(self) -> Finite | Longest | Loop:
-        return (
-            Finite()
-            if self._checks_progress and progress.NO_PROGRESS not in self._search.reached
-            else self.shape()
-        )
+        return Finite() if self._makes_progress else self.shape()
+
+    @property
+    def _makes_progress(self) -> bool:
+        return self._checks_progress and progress.NO_PROGRESS not in self._search.reached
 
     def close(self) -> None:
         self._search.close()

@@ -28,17 +28,17 @@ class Grouper:
         layout = compiler.layout
         self._core = np.array(layout.masks(set(layout.fields) - self._bulk), np.uint64).view(np.int64)
         self._core[0] |= layout.step.mask
-        self._tries_left, self._pays = _TRIES if self._bulk else 0, False
+        self._tries_left, self.pays = _TRIES if self._bulk else 0, False
 
     def work(self, states: Words, payloads: np.ndarray, first: int) -> Work:
         """For the states from number `first` on. It may reorder them in place, each with its payload."""
         is_telling = len(states) >= SMALLEST_LAYER
-        if self._tries_left and (is_telling or (self._pays and len(states))):
+        if self._tries_left and (is_telling or (self.pays and len(states))):
             batches = self._batches(states, payloads, first)
             if is_telling:
-                self._pays = len(states) >= SMALLEST_BATCH * len(batches)
-                self._tries_left = _TRIES if self._pays else self._tries_left - 1
-            if self._pays:
+                self.pays = len(states) >= SMALLEST_BATCH * len(batches)
+                self._tries_left = _TRIES if self.pays else self._tries_left - 1
+            if self.pays:
                 return batches
         return range(first, first + len(states))
 

@@ -82,7 +82,7 @@ class NativeSearch(Search):
             self.turns_covered = depth
             yield
             last = self._listed
-            if depth == turns and self._any_step(first, last, is_turn=True):
+            if depth == turns and self._takes_a_turn(first, last).any():
                 return
             depth += 1
             self._expand(first, last, context.TURNS, depth)
@@ -90,9 +90,9 @@ class NativeSearch(Search):
         self.complete = not self._skipped
         yield
 
-    def _any_step(self, first: int, last: int, *, is_turn: bool) -> bool:
-        kinds = np.array([not is_turn, *(step.is_turn for step in self._steps)])
-        return bool((kinds[self._states[first:last, 0] & self._step.layout.step.mask] == is_turn).any())
+    def _takes_a_turn(self, first: int, last: int) -> np.ndarray:
+        kinds = np.array([False, *(step.is_turn for step in self._steps)])
+        return kinds.take(self._states[first:last, 0] & self._step.layout.step.mask)
 
     def _expand(self, first: int, last: int, wanted: int, turns: int) -> None:
         table = self._table
@@ -142,6 +142,10 @@ class NativeSearch(Search):
     def is_slow(self) -> bool:
         """Whether the step is so large that it starts out unoptimised."""
         return not self._step.is_small
+
+    @property
+    def is_in_lanes(self) -> bool:
+        return self._table.grouper.pays
 
     def count_at(self, steps: Collection[int]) -> int:
         """How many states are about to begin one of these steps."""

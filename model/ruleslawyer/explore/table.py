@@ -30,7 +30,10 @@ class Table:
         self.kernels, self.crew = Kernels("kernels", self.words, budget), Crew(min(budget.threads, at.PARTS))
         self.rows = np.zeros((at.SHARDS, at.SHARD_ROW), np.int64)
         self._shards = [self._new_shard(shard, _FIRST_BITS) for shard in range(at.SHARDS)]
-        self.scratch = [step.new_scratch(MOST_SUCCESSORS + at.PILED_UP) for _ in range(self.crew.size)]
+        # Beyond one state's records, there is room for those that pile up.
+        self.scratch = [
+            step.new_scratch(MOST_SUCCESSORS + (1 << at.RECENT_BITS)) for _ in range(self.crew.size)
+        ]
         # One for each part and not each thread, so that the rounds do not depend on the number of threads.
         self._recent = np.zeros((at.PARTS, 1 << at.RECENT_BITS, self.words), np.int64)
         self._lines = np.empty((self.crew.size, at.SIFTED), np.int64)
@@ -157,6 +160,13 @@ class Table:
 
         self.crew.run(work, members)
         return states, chances
+
+    def forget(self) -> None:
+        """Empties the table, and keeps its size."""
+        members = self.crew.size
+        self.crew.run(lambda member: [shard.fill(0) for shard in self._shards[member::members]])
+        self._recent.fill(0)
+        self.rows[:, at.COUNT] = 0
 
     def close(self) -> None:
         self.crew.close()
