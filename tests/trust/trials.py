@@ -1,10 +1,11 @@
 """One random spec, held to the interpreter under one choice of what to ask and which reductions to use."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from random import Random
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
@@ -63,22 +64,13 @@ class _FewMoves(Budget):
             raise LimitReached("the limit of this test")
 
 
-_kernels = cache(lambda words: native.Kernels(words, Budget()))
-
-
+@contextmanager
 def _switched(switches, used):
     """Small games get what only large ones would, and their code stays out of the cache."""
-    compile_it, cached, assembly, lean = (
-        jit.object_code,
-        jit.cached,
-        InLanes.assembly,
-        explorer.Explorer._lean,
-    )
-    step_effort = 2 * ("optimised" in switches)
+    assembly, lean, effort = InLanes.assembly, explorer.Explorer._lean, 2 * ("optimised" in switches)
+    own = {"object_code": lambda code, _: jit.object_code(code, effort), "cached": lambda _, make: make()}
     changes = [
-        (table, "Kernels", lambda words, _: _kernels(words)),
-        (jit, "object_code", lambda module, effort: compile_it(module, 3 if effort == 3 else step_effort)),
-        (jit, "cached", lambda key, make: make() if key.startswith(("True", "False")) else cached(key, make)),
+        (native, "jit", SimpleNamespace(**vars(jit) | own)),
         (InLanes, "assembly", lambda self: used.add("in lanes") or assembly(self)),
         (explorer.Explorer, "_lean", lambda *args: used.add("lean step") or lean(*args)),
         (table, "_PATHS_FOR_A_CREW", 0),
@@ -93,11 +85,11 @@ def _switched(switches, used):
     if "lean" in switches or "lanes" in switches:
         changes += [(explorer, "LARGE", 0), (pushing, "LARGE", 0), (search, "_PATHS_FOR_A_BARE_STEP", 0)]
     if "lanes" in switches:
-        changes += [(grouping, "SMALLEST_GROUP", 0), (grouping, "SMALLEST_LAYER", 1)]
-    stack = ExitStack()
-    for change in changes:
-        stack.enter_context(patch.object(*change))
-    return stack
+        changes += [(grouping, "SMALLEST_BATCH", 0), (grouping, "SMALLEST_LAYER", 1)]
+    with ExitStack() as stack:
+        for change in changes:
+            stack.enter_context(patch.object(*change))
+        yield
 
 
 class Trial:
