@@ -9,6 +9,7 @@ from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.program import Choose
 
 _FLOATS = f"<{LANES} x double>"
+_ADDED_UP, _SUM = ex.Var("lanes added up", 0, 0), ex.Var("their sum", 0, 0)  # these last for one function
 
 
 class SearchingInLanes(InLanes, Searching):
@@ -74,11 +75,17 @@ class WeighingInLanes(InLanes, Weighing):
         return frame.code.value(f"bitcast double {self._chance_of(frame, lane)} to i64")
 
     def mass(self, frame: Frame) -> str:
-        code, total = frame.code, frame.code.slot("double")
-        code.store(total, "0.0", "double")
-        with code.each_bit(self.lanes(frame)) as lane:
-            code.add_to(total, code.load(code.at(self._chances(frame), lane), "double"))
-        return code.op("fmul", code.load(total, "double"), self.chance(frame), "double")
+        """An ending gives several rewards in a row, and the lanes are added up for the first only."""
+        code, lanes = frame.code, self.lanes(frame)
+        with code.when(code.op("icmp ne", frame.get(_ADDED_UP), lanes)):
+            code.store(total := code.slot("double"), "0.0", "double")
+            with code.each_bit(lanes) as lane:
+                code.add_to(total, code.load(code.at(self._chances(frame), lane), "double"))
+            frame.assign(_ADDED_UP, ex.ZERO, lanes)
+            frame.assign(_SUM, ex.ZERO, code.load(total))
+        return code.op(
+            "fmul", code.value(f"bitcast i64 {frame.get(_SUM)} to double"), self.chance(frame), "double"
+        )
 
     def on_repeat(self, frame: Frame, earlier: str) -> None:
         with self.each_record(frame, earlier) as (lane, place):

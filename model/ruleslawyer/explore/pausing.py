@@ -35,12 +35,11 @@ class WaitingRoom:
             var for var in layout.fields if var.stored and all(var in live for live in cut.live_at_step[1:])
         ]
         flags = (var for var in lasting if var.size == 1 and var.high - var.low == 1 and not var.per_seat)
-        self._weights = [
+        stocks = [(spot, 1) for var in _stocks(program) if var in lasting for spot in layout.spots[var]]
+        switches = [
             (layout.spots[var][0], _SWITCH * count.sign) for var in flags if (count := one_way(program, var))
         ]
-        self._weights += (
-            (spot, 1) for var in _stocks(program) if var in lasting for spot in layout.spots[var]
-        )
+        self._weights = stocks and stocks + switches  # a switch alone is not worth the sorting
         self._step, self._budget = layout.step, budget
         self._is_whole = np.array([False, *(not step.seats_done for step in program.steps)])
         self._waiting: dict[int, list[tuple[Words, np.ndarray]]] = {}

@@ -163,8 +163,12 @@ class Table:
 
     def forget(self) -> None:
         """Empties the table, and keeps its size."""
-        members = self.crew.size
-        self.crew.run(lambda member: [shard.fill(0) for shard in self._shards[member::members]])
+
+        def clear(member: int) -> None:
+            for shard in self._shards[member :: self.crew.size]:
+                shard.fill(0)
+
+        self.crew.run(clear)
         self._recent.fill(0)
         self.rows[:, at.COUNT] = 0
 
