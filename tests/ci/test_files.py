@@ -3,12 +3,14 @@
 import json
 import os
 import shutil
+from dataclasses import replace
 from math import inf
 from pathlib import Path
 
 import pytest
 
 from helpers import ROOT
+from ruleslawyer.analysis.dossier import player_counts
 from ruleslawyer.analysis.lock import fits, read_lock, rounded
 from ruleslawyer.analysis.runs import read_runs
 from ruleslawyer.results import Value
@@ -27,6 +29,7 @@ def test_what_the_lock_holds(repo):
         "claims": {"is_short": "proved", "never_grows": "proved"},
         "figures": {"random": {"win[0]": 0.25, "win[1]": 0.75}},
         "unknowns": [],
+        "vacuous": [],
     }
 
 
@@ -145,7 +148,8 @@ def test_our_own_runs_need_every_erratum(monkeypatch):
     """A run that never needs an erratum would not notice its loss."""
     monkeypatch.chdir(ROOT)
     runs = read_lock().runs
-    assert set(runs) == {run.name for run in read_runs()}
+    listed = (replace(run, players=run.players or min(player_counts(run.game))) for run in read_runs())
+    assert set(runs) == {run.name for run in listed}
     needed = {name for entry in runs.values() for errata in entry.settled.values() for name in errata}
     assert needed == {name for entry in runs.values() for name in entry.errata}
 
