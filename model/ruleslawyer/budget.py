@@ -13,6 +13,7 @@ from typing import TypeVar
 import psutil
 
 _SAFE_SHARE = 0.75
+_FULLEST = 0.92  # pages that were reserved earlier are still being touched between two looks
 _SPARE_ADDRESSES = 128 * 2**20  # for what LLVM and Z3 take unasked: they abort the process if they cannot
 _SECONDS_BETWEEN_LOOKS = 0.05
 
@@ -88,7 +89,7 @@ class Budget:
         if not self._enforced:
             return
         taken = self._process.memory_info()
-        if taken.rss + size > self.memory:
+        if taken.rss + size > _FULLEST * self.memory:
             raise LimitReached(f"the memory limit of {self.memory / 2**20:,.0f} MB")
         if taken.vms + size + _SPARE_ADDRESSES > self._addresses:
             raise LimitReached(f"this process's limit of {self._addresses / 2**20:,.0f} MB of address space")

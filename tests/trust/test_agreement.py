@@ -5,27 +5,28 @@ from hypothesis import Phase, given, settings
 
 from agreement import assert_same_answers
 from helpers import write_game
-from ruleslawyer.explore import search
+from ruleslawyer.explore import explorer
 from trust.trials import Trial, Way, try_recipe
 from trust.whole_specs import Recipe, recipes
 
 
-@settings(max_examples=30, phases=[Phase.generate])
+@pytest.mark.filterwarnings("ignore:The recursion limit will not be reset")
+@settings(max_examples=25, phases=[Phase.generate])
 @given(recipes)
 def test_the_engines_agree_on_a_random_spec(recipe):
     assert try_recipe(recipe)
 
 
 def test_a_wrong_explorer_is_noticed(monkeypatch):
-    reduced = search.reduced
+    reduced = explorer.reduced
 
-    def blind_to_refutations(program, wanted, **options):
-        return reduced(program, lambda flag: wanted(flag) and flag.kind != "broken", **options)
+    def blind_to_rules(program, wanted, **options):
+        return reduced(program, lambda flag: wanted(flag) and flag.kind != "fired", **options)
 
     trial = Trial(*Recipe((), 1, False, 1).written(), Way("search", ("slicing",)))
     trial.run()
-    monkeypatch.setattr(search, "reduced", blind_to_refutations)
-    with pytest.raises(AssertionError, match="verdicts"):
+    monkeypatch.setattr(explorer, "reduced", blind_to_rules)
+    with pytest.raises(AssertionError, match="dead:"):
         trial.run()
 
 

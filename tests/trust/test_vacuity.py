@@ -133,3 +133,9 @@ def test_reports_tell_of_vacuous_claims_and_unused_rules(written):
     assert "1 of 2 rules in force into use. Never used: far." in words
     cut = " ".join(written(api.verify(game, engine="interpreter", turns=1)).split())
     assert "a limit or a hole may hide them: home, far." in cut
+
+
+def test_a_condition_that_cannot_be_read_leaves_the_claim_alone():
+    # The claim never gets as far as the missing field, but the reading of it as "if b then a" does.
+    (check,) = searched(race(["return 1 < 2 or not Player.at(0).missing"]), engine="interpreter").checks
+    assert (check.verdict, check.is_vacuous) == ("proved", False)

@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 
 from ruleslawyer.analysis.job import Job
 from ruleslawyer.analysis.survey import Survey
-from ruleslawyer.errors import SpecError
 from ruleslawyer.ir.program import Flag
 from ruleslawyer.lowering.conditions import condition_of, everywhere
-from ruleslawyer.lowering.context import Purpose
+from ruleslawyer.lowering.context import ConditionRefused, Purpose
 from ruleslawyer.lowering.spec import Claim
 from ruleslawyer.results import Check
 
@@ -30,18 +29,17 @@ def _condition(claim: Claim) -> _Condition | None:
         function, otherwise = everywhere(claim.function, name), "no game ever ends"
     else:
         return None
-    return _Condition(Claim(function, "possible", "proved", claim.at_end), otherwise)
+    return _Condition(Claim(function, "possible", "proved", claim.at_end, is_condition=True), otherwise)
 
 
 class Vacuity:
     def __init__(self, job: Job, claims: list[Claim]) -> None:
+        found = {claim.name: _condition(claim) for claim in claims if claim.kind == "always"}
+        self._conditions = {name: one for name, one in found.items() if one}
+        self.purpose = Purpose(claims=(*claims, *(one.arises for one in self._conditions.values())))
         try:
-            found = {claim.name: _condition(claim) for claim in claims if claim.kind == "always"}
-            self._conditions = {name: one for name, one in found.items() if one}
-            self.purpose = Purpose(claims=(*claims, *(one.arises for one in self._conditions.values())))
             job.reducible(self.purpose)
-        except SpecError:
-            # The conditions must never be why a spec is refused, as when they take it past a limit.
+        except ConditionRefused:
             self._conditions, self.purpose = {}, Purpose(claims=tuple(claims))
 
     def noted(self, check: Check, survey: Survey) -> Check:

@@ -8,6 +8,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ruleslawyer.errors import SpecError
 from ruleslawyer.language.source import names_bound
 from ruleslawyer.lowering.statements import Function
 from ruleslawyer.lowering.values import Value
@@ -27,7 +28,7 @@ def condition_of(function: Function, name: str, callers: tuple[ast.AST, ...] = (
     reader, made = _Reader(function, (*callers, node)), copy(node)
     try:
         made.name, made.body = name, reader.body(node.body)
-    except _NoCondition:
+    except (_NoCondition, SpecError):
         return None
     first = next(stmt for stmt in made.body if any(isinstance(one, ast.Return) for one in ast.walk(stmt)))
     if isinstance(first, ast.Return) and isinstance(first.value, ast.Constant):

@@ -29,6 +29,10 @@ if TYPE_CHECKING:
 _MOST_WORK = 1_000_000
 
 
+class ConditionRefused(Exception):
+    """The condition that was read from a claim cannot be lowered, though the claim itself may be."""
+
+
 class NeedsOrder(Exception):
     """The pile turns out to have known places, so lowering must start again with that in mind."""
 
@@ -164,6 +168,13 @@ class Context:
             yield
         finally:
             self.mode = outer
+
+    @contextmanager
+    def uncounted(self) -> Iterator[None]:
+        """For code that we add ourselves, which must not take a spec past its limits."""
+        counts = self._work, self.out.nodes
+        yield
+        self._work, self.out.nodes = counts
 
     def work(self, amount: int = 1) -> None:
         self._work += amount

@@ -38,15 +38,15 @@ class Emitter:
         self.code: list[Stmt] = []
         self.after_decision = False  # whether some path to here has passed the step's first decision
         self.surely_decided = False  # whether every path has; in doubt, False
-        self._nodes = self._temps = 0
+        self.nodes = self._temps = 0
 
     def emit(self, stmt: Stmt) -> None:
         self.charge(1)
         self.code.append(stmt)
 
     def charge(self, nodes: int) -> None:
-        self._nodes += nodes
-        if self._nodes > MOST_NODES:
+        self.nodes += nodes
+        if self.nodes > MOST_NODES:
             hint = "Loops and helpers are written out in full. Split the work over several steps."
             raise SpecError("E405", f"the rules unfold into more than {MOST_NODES:,} operations", hint)
 

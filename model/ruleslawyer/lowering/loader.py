@@ -9,7 +9,15 @@ from ruleslawyer.ir.program import Set, walk
 from ruleslawyer.language.sharing import names_changed
 from ruleslawyer.language.source import Source, parse_source
 from ruleslawyer.language.subset import LIBRARY, check_forms, check_names, names_set
-from ruleslawyer.lowering.classes import BASES, Base, KindClass, RecordClass, read_annotation, read_body
+from ruleslawyer.lowering.classes import (
+    BASES,
+    Base,
+    KindClass,
+    RecordClass,
+    read_annotation,
+    read_body,
+    says_it_waits,
+)
 from ruleslawyer.lowering.context import Context, Purpose
 from ruleslawyer.lowering.declarations import MOST_PLAYERS
 from ruleslawyer.lowering.decorators import Decorator
@@ -65,7 +73,8 @@ def load(source: Source, claims: Source | None, choices: Choices) -> Spec:
             )
         if claims:
             stem = PurePath(source.name).stem
-            imported = (node.module for node in claims.tree.body if isinstance(node, ast.ImportFrom))
+            imported = {node.module for node in claims.tree.body if isinstance(node, ast.ImportFrom)}
+            imported.discard(LIBRARY)
             stems = {plain_name(stem), plain_name(PurePath(claims.name).stem).removesuffix("_claims")}
             names = [name for name in imported if name and plain_name(name.rpartition(".")[2]) in stems]
             _read_file(ctx, claims, {LIBRARY: IMPORTABLE} | dict.fromkeys(names, scope.names), _FOR_SPECS)
@@ -181,14 +190,14 @@ def _function(ctx: Context, scope: Scope, node: ast.FunctionDef) -> Value:
 
 def _class(ctx: Context, scope: Scope, node: ast.ClassDef) -> Value:
     spec = ctx.spec
-    head = node.bases[0] if len(node.bases) == 1 and not node.keywords and not node.decorator_list else None
+    head = node.bases[0] if len(node.bases) == 1 and not node.decorator_list else None
     named = head.value if isinstance(head, ast.Subscript) else head
     base = evaluate(ctx, scope, named) if named else None
     if not isinstance(base, Base) or base.name not in BASES:
         raise SpecError(
             "E302", f"a class derives from exactly one of {', '.join(BASES)}, and has no decorator"
         )
-    body = read_body(ctx, scope, node)
+    body, waits = read_body(ctx, scope, node), says_it_waits(base.name, node.keywords)
     if base.name == "Seat":
         if spec.seat:
             raise SpecError("E304", "a spec has only one Seat class")
@@ -199,7 +208,7 @@ def _class(ctx: Context, scope: Scope, node: ast.ClassDef) -> Value:
         return spec.tables[-1]
     if base.name == "Kind":
         return KindClass(node.name, body)
-    made = RecordClass(node.name, base.name, tuple(body.members), body)
+    made = RecordClass(node.name, base.name, tuple(body.members), body, waits=waits)
     if base.name == "Question":
         if not isinstance(head, ast.Subscript):
             raise SpecError("E302", "a Question names the type of its answer", "Such as Question[bool].")

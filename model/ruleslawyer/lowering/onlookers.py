@@ -11,7 +11,7 @@ from ruleslawyer.ir.expr import Expr
 from ruleslawyer.ir.program import Flag, Measure, Reward, Symmetry
 from ruleslawyer.lowering.balance import count_cards, name_the_endings
 from ruleslawyer.lowering.classes import KindClass, Record
-from ruleslawyer.lowering.context import Context
+from ruleslawyer.lowering.context import ConditionRefused, Context
 from ruleslawyer.lowering.emitter import Exit
 from ruleslawyer.lowering.expressions import SpecialForm, consumed
 from ruleslawyer.lowering.fields import NO_PAST, Field, own_field, read, write
@@ -146,6 +146,14 @@ def judge(ctx: Context, claim: Claim) -> None:
     ctx.out.when(over if claim.at_end else ex.TRUE, lower)
 
 
+def _judge_condition(ctx: Context, condition: Claim) -> None:
+    try:
+        with ctx.uncounted():
+            judge(ctx, condition)
+    except SpecError as error:
+        raise ConditionRefused from error
+
+
 def after_step(ctx: Context) -> None:
     """Judges the claims, and at the end of the game gives out the measures."""
     claims = [claim for claim in ctx.purpose.claims if claim.kind not in ("ends_within", *ABOUT_POLICIES)]
@@ -153,7 +161,7 @@ def after_step(ctx: Context) -> None:
         assert isinstance(memory, Memory)
         _update(ctx, memory, claims)
     for claim in claims:
-        judge(ctx, claim)
+        (_judge_condition if claim.is_condition else judge)(ctx, claim)
     for example in ctx.purpose.examples:
         if not example.takes:
             _note_example(ctx, example)

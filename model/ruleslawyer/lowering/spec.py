@@ -146,6 +146,7 @@ class Claim(Declared):
     policy: str = "random"  # for policy_wins and probability: one name, or one for each seat with commas
     at_least: Fraction = Fraction(0)  # for probability
     at_most: Fraction = Fraction(1)
+    is_condition: bool = False  # it is not the user's, but says where the condition of another arises
     turns: int | None = None  # for ends_within; None asks only that play ends
 
 
@@ -170,6 +171,7 @@ class Spec:
     turn_word: str = "turn"
     typical: str = "random"
     most_waiting: int = 8  # how many events the queue holds
+    looping: frozenset[str] | None = None  # the events that wait without saying so, once that is known
     parts: str | None = None  # the setting whose other values are parts of the whole game
     settings: dict[str, Setting] = field(default_factory=dict)
     ranges: dict[str, range] = field(default_factory=dict)  # the values that each parameter may take

@@ -244,6 +244,7 @@ def _adopt(ctx: Context, scope: Scope, merged: Value, before: dict[str, Value]) 
 
 def _for(ctx: Context, scope: Scope, loop: ast.For) -> None:
     items = rounds(ctx, scope, loop.iter)
+    ctx.work(3 * len(items.entries))  # a round takes far longer than its few nodes suggest
     before = dict(scope.names)
     own: set[str] = set()  # the names that last for one round only
     if items.order:

@@ -190,7 +190,8 @@ class Chain:
         answer = self._budget.wait_for(self._doing, lambda: solver.check(*assumed), context.interrupt)
         if answer == z3.unknown:
             raise OutOfEffort
-        self._spent = solver.statistics().get_key_value("rlimit count")
+        # A question that is settled at sight has no count.
+        self._spent = dict(iter(solver.statistics())).get("rlimit count", self._spent)
         self._model = solver.model() if answer == z3.sat else self._model
         return bool(answer == z3.sat)
 
