@@ -9,12 +9,8 @@ from typing import TYPE_CHECKING, Unpack
 
 from ruleslawyer.analysis import catalogue
 from ruleslawyer.analysis.asking import Asked, answered
-from ruleslawyer.analysis.conflicts import with_matrix
-from ruleslawyer.analysis.differences import Difference, difference, earlier_version
 from ruleslawyer.analysis.job import Job, Options, describe
 from ruleslawyer.analysis.odds import checked_policy
-from ruleslawyer.analysis.rulings import with_rulings
-from ruleslawyer.analysis.size import with_positions
 from ruleslawyer.analysis.teams import wins_together
 from ruleslawyer.analysis.verdicts import blank_report, searched
 from ruleslawyer.errors import BadInput, suggestion
@@ -28,6 +24,7 @@ if TYPE_CHECKING:
     from ruleslawyer.analysis.conform.checking import Conformance
     from ruleslawyer.analysis.conform.log import Log
     from ruleslawyer.analysis.cover.coverage import Coverage
+    from ruleslawyer.analysis.differences import Difference
     from ruleslawyer.analysis.fewest import Fewest
     from ruleslawyer.analysis.sweep import Sweep
 
@@ -52,6 +49,8 @@ def list_games(on_error: Callable[[BadInput], object] | None = None) -> list[Gam
 
 def explore(game: GameName, **options: Unpack[Options]) -> Report:
     """The findings, and the size of the game."""
+    from ruleslawyer.analysis.size import with_positions
+
     job = Job.of(catalogue.find(game), options)
     return with_positions(job, searched(job, "explore", []))
 
@@ -135,12 +134,16 @@ def sweep(
 
 def conflicts(game: GameName, **options: Unpack[Options]) -> Report:
     """For each pair of rules, whether they can clash."""
+    from ruleslawyer.analysis.conflicts import with_matrix
+
     job = Job.of(catalogue.find(game), options)
     return with_matrix(job, blank_report(job, "conflicts"))
 
 
 def rulings(game: GameName, *, policy: str | None = None, **options: Unpack[Options]) -> Report:
     """How much each erratum and reading matters, by default under the policy that the spec calls typical."""
+    from ruleslawyer.analysis.rulings import with_rulings
+
     job = Job.of(catalogue.find(game), options)
     if job.engine in ("z3", "interpreter"):
         raise BadInput("only the explorer compares readings. Use the engine auto or explore.")
@@ -154,8 +157,10 @@ def diff(
     against: str | None = None,
     policy: str = "random",
     **options: Unpack[Options],
-) -> Difference:
+) -> "Difference":
     """What an edit does: from `old` to `new`, or from the git revision `against` to `old` as it is now."""
+    from ruleslawyer.analysis.differences import difference, earlier_version
+
     if (new is None) == (against is None):
         raise BadInput("give either two specs, or one game and a git revision to compare against")
     after = catalogue.find(old if new is None else new)

@@ -138,8 +138,11 @@ def _pushed(job: Job, program: Program, effort: Effort, *, seats_in_order: bool 
                 ):
                     tried_fractions = True
                     with suppress(TooCostly, OverflowError, LimitReached):
-                        start, edges = tuple(pusher.start.tolist()), pusher.edges()
-                        exact = solve(start, edges, len(program.measures), job.budget, effort.paths)
+                        if tally.running:
+                            start, edges = tuple(pusher.start.tolist()), pusher.edges()
+                            exact = solve(start, edges, len(program.measures), job.budget, effort.paths)
+                        else:
+                            exact = Exact(pusher.exact_sums(), set(), stats.states, stats.transitions)
                         return _from_fractions(job, program, exact, stats)
         limit = "" if pusher.settled else "the limit on how often a loop is followed"
     except LimitReached as reached:

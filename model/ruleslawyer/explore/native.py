@@ -34,8 +34,12 @@ def aligned_zeros(rows: int, words: int) -> Words:
     return memory[-address(memory) // 8 % unit :][: rows * words].reshape(rows, words)
 
 
+class TooManyPaths(BadInput):
+    """One step can go more ways than the limit."""
+
+
 def too_many_paths() -> BadInput:
-    return BadInput(
+    return TooManyPaths(
         f"one step can go more than {MOST_SUCCESSORS:,} ways from one position. Split it into several."
     )
 
@@ -96,6 +100,20 @@ class NativeStep(Generic[C]):
             if len(self._out) == MOST_SUCCESSORS:
                 raise too_many_paths()
             self._out = self.new_scratch(min(MOST_SUCCESSORS, 32 * len(self._out)))
+
+    def all_records(self, states: Words) -> tuple[Words, Words]:
+        """Those of many states, and for each, the index of the state that it is from."""
+        states, out, shared = np.ascontiguousarray(states), self.new_scratch(), self._shared[0]
+        start, size = address(states), 8 * self.layout.words
+        ends = [address(out)]
+        shared[context.LIMIT], counts = ends[0] + out.nbytes, memoryview(shared)
+        for state in range(start, start + size * len(states), size):
+            counts[context.ENDS] = counts[context.DROPS] = 0
+            if not (end := self._step(state, 0, ends[-1], self._shared_at)):
+                raise OverflowError
+            ends.append(end)
+        lengths = np.diff(ends) // out.strides[0]
+        return out[: lengths.sum()], np.repeat(np.arange(len(states)), lengths)
 
     def reduce(self, states: Words, anchors: Words) -> None:
         start, stride = address(states), states.strides[0]

@@ -1,6 +1,7 @@
 """The odds under a fixed policy: probability is pushed forward step by step, two layers at a time."""
 
 from collections.abc import Generator, Iterator
+from fractions import Fraction
 from math import fsum, inf
 
 import numpy as np
@@ -10,6 +11,7 @@ from ruleslawyer.explore import context
 from ruleslawyer.explore.layout import Words
 from ruleslawyer.explore.native import NativeStep
 from ruleslawyer.explore.pausing import WaitingRoom
+from ruleslawyer.explore.rational import exact_sums
 from ruleslawyer.explore.search import reduced
 from ruleslawyer.explore.symmetry import Reduction
 from ruleslawyer.explore.table import Table
@@ -82,6 +84,12 @@ class Pusher:
                     landmark = _Landmark(states, chances, sums)
         finally:
             table.close()
+
+    def exact_sums(self) -> list[Fraction]:
+        """Once the layers have come to an end."""
+        return exact_sums(
+            NativeStep(Tracing(self._cut, self._reduction), self._budget), self.start, self._budget
+        )
 
     def edges(self) -> "_Edges":
         return _Edges(NativeStep(Tracing(self._cut, self._reduction), self._budget))
