@@ -19,6 +19,7 @@ from ruleslawyer.analysis.job import Job
 from ruleslawyer.analysis.size import with_positions
 from ruleslawyer.budget import Budget, LimitReached
 from ruleslawyer.explore import explorer, grouping, jit, native, pushing, search, table
+from ruleslawyer.explore.contest import Unsolvable
 from ruleslawyer.explore.lanes import InLanes
 from ruleslawyer.interpreter.machine import paths
 from ruleslawyer.ir.slicing import sliced
@@ -190,7 +191,10 @@ class Trial:
             return self._odds()
         program = self._job.lowered(Purpose(policy="best", strict=True)).program
         asked = replace(Asked.of(self._job, "best", None, 0, None, None, False), parts=False)
-        report = self._explored(lambda job: answered(job, verdicts.blank_report(job, "odds"), asked))
+        try:
+            report = self._explored(lambda job: answered(job, verdicts.blank_report(job, "odds"), asked))
+        except Unsolvable:
+            return self._odds()
         for seat, (name, value) in enumerate(report.measures.items()):
             side = set(range(program.players)) if name == "win" else {seat}
             tree = game_tree(program, side, partial(_share, side))

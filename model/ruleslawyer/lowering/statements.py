@@ -244,7 +244,6 @@ def _adopt(ctx: Context, scope: Scope, merged: Value, before: dict[str, Value]) 
 
 def _for(ctx: Context, scope: Scope, loop: ast.For) -> None:
     items = rounds(ctx, scope, loop.iter)
-    ctx.work(3 * len(items.entries))  # a round takes far longer than its few nodes suggest
     before = dict(scope.names)
     own: set[str] = set()  # the names that last for one round only
     if items.order:
@@ -255,6 +254,8 @@ def _for(ctx: Context, scope: Scope, loop: ast.For) -> None:
             ctx.limit_symmetry(Symmetry.NONE)
     spent = Unusable("it was set in a loop over the players. Give it a value before the loop")
 
+    jumps = any(isinstance(node, ast.Break | ast.Continue) for node in ast.walk(loop))
+
     def one_round(after_loop: Exit, value: Value, after_round: Exit) -> Locals:
         bind(ctx, scope, loop.target, as_it_is_now(ctx, value))
         with ctx.using(loop=(after_loop, after_round)):
@@ -264,7 +265,13 @@ def _for(ctx: Context, scope: Scope, loop: ast.For) -> None:
     def visit(after_loop: Exit, entry: Item) -> None:
         def lower() -> None:
             at_start = dict(scope.names)
-            _adopt(ctx, scope, ctx.out.block(partial(one_round, after_loop, entry.value)), at_start)
+            if jumps:
+                _adopt(ctx, scope, ctx.out.block(partial(one_round, after_loop, entry.value)), at_start)
+            else:
+                # The same, in a third of the time, which is what a refusal of far too many rounds takes.
+                bind(ctx, scope, loop.target, as_it_is_now(ctx, entry.value))
+                run(ctx, scope, loop.body)
+                _adopt(ctx, scope, Locals(scope.names), at_start)
 
         scope.names |= dict.fromkeys(own, spent)
         _fork(ctx, scope, entry.there, lower, lambda: None)
