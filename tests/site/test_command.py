@@ -151,3 +151,15 @@ def test_every_option_is_documented():
     assert [
         one.opts for one in command.params if isinstance(one, Option) and f"`{one.opts[0]}" not in page
     ] == []
+
+
+def test_a_large_count_of_an_endless_game_is_left_out_unless_the_game_is_named(project, capsys, monkeypatch):
+    monkeypatch.setattr("ruleslawyer.analysis.dossier._MOST_STATES_WITH_LOOPS", 1)
+    spec = Path("spec/stones.py")
+    text = spec.read_text(encoding="utf-8").replace("players=(2, 3)", "players=(2, 3, 4)")
+    spec.write_text(text.replace("among((1, 2))", "among((0, 1, 2))"), encoding="utf-8")
+    assert report() == 0
+    assert "Left out as too large: stones, --players 4" in capsys.readouterr().out
+    assert "say nothing about 4 players" in (OUT / "stones/index.html").read_text(encoding="utf-8")
+    assert report("stones") == 0
+    assert (OUT / "stones/plays-4").is_dir()

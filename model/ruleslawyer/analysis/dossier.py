@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ruleslawyer.analysis import catalogue
-from ruleslawyer.analysis.affordable import charts_of, odds_of
+from ruleslawyer.analysis.affordable import charts_of, laps, odds_of
 from ruleslawyer.analysis.best import with_best_play
 from ruleslawyer.analysis.conflicts import with_matrix
 from ruleslawyer.analysis.job import Job, Options
@@ -28,6 +28,7 @@ from ruleslawyer.results import Game, Report, Rung, counted
 # The rulings take a search for each erratum and each reading, so larger games go without them.
 MOST_STATES_FOR_DETAIL = 1_000_000
 _MOST_MOVES_TO_TRY_BEST_PLAY, _BEST_PLAY_WORK = 100_000_000, 30_000_000
+_MOST_STATES_WITH_LOOPS = 10_000_000
 _LADDER_EFFORT = 10
 
 
@@ -76,6 +77,7 @@ class Dossier:
     sweeps: tuple[Sweep, ...] = ()
     turns: int | None = None
     time_limit: float | None = None
+    skipped: tuple[int, ...] = ()  # player counts
 
     @property
     def game(self) -> Game:
@@ -87,13 +89,26 @@ def player_counts(game: str) -> tuple[int, ...]:
     return load(files.spec, files.claims, Choices()).player_counts
 
 
-def gather(game: str, counts: Sequence[int], options: Options) -> Dossier:
+def gather(game: str, counts: Sequence[int], options: Options, *, may_skip: bool = False) -> Dossier:
     """The limits in `options` hold for each search by itself."""
     jobs = [partial(_job, catalogue.find(game), options, players) for players in counts]
-    editions = tuple(map(_edition, jobs))
+    editions: tuple[Edition, ...] = ()
+    for job in jobs:
+        if may_skip and _outgrows_its_loops(editions):
+            break
+        editions += (_edition(job),)
     sweeps = by_parameters(jobs[0](), editions[0].odds) if editions[0].verified.stats.complete else []
     sweeps += [by_players([edition.odds for edition in editions])] if len(editions) > 1 else []
-    return Dossier(game, editions, tuple(sweeps), options.get("turns"), options.get("time_limit"))
+    skipped = tuple(counts[len(editions) :])
+    return Dossier(game, editions, tuple(sweeps), options.get("turns"), options.get("time_limit"), skipped)
+
+
+def _outgrows_its_loops(editions: Sequence[Edition]) -> bool:
+    """Whether the next count will be too large to search for endless play, going by the last two."""
+    if len(editions) < 2 or laps(editions[-1].verified) == 1:
+        return False
+    before, last = (edition.verified.stats.states for edition in editions[-2:])
+    return last * last > _MOST_STATES_WITH_LOOPS * before
 
 
 def _job(files: catalogue.Files, options: Options, players: int) -> Job:

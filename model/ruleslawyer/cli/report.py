@@ -74,7 +74,7 @@ def command(
     terminal = Terminal()
     limits = Options(turns=turns, time_limit=time_limit, threads=threads, on_progress=terminal.progress)
     try:
-        dossiers = [gather(game, own, limits) for game, own in plan.items()]
+        dossiers = [gather(game, own, limits, may_skip=not games) for game, own in plan.items()]
     finally:
         terminal.clear()
     folder.publish(out, site_files(dossiers, form), record, force=force)
@@ -84,7 +84,12 @@ def command(
         for edition in dossier.editions
         for doubt in (*edition.unknowns, *edition.open_claims)
     ]
-    terminal.show(joined([*doubts, f"Wrote the pages. Start at {out / _FRONT_PAGES[form]}"]))
+    skipped = [
+        f"Left out as too large: {dossier.name}, --players {count}. Name the game to include it."
+        for dossier in dossiers
+        for count in dossier.skipped
+    ]
+    terminal.show(joined([*doubts, *skipped, f"Wrote the pages. Start at {out / _FRONT_PAGES[form]}"]))
     return 3 if doubts else 0
 
 

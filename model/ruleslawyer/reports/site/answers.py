@@ -28,7 +28,7 @@ _SYMMETRY = {"none": "", "rotation": ", up to rotating the seats", "any": ", up 
 def answers_page(subject: Subject, plays: Plays) -> Page:
     game = subject.game
     blocks: list[Block] = [Paragraph(game.text)] if game.text else []
-    blocks += subject.warnings()
+    blocks += [*subject.skipped(), *subject.warnings()]
     blocks += [
         Heading("Do the printed rules cover every play?"),
         Paragraph([*holes_answer(subject), " ", subject.link("Read the rulings", "faq"), "."]),

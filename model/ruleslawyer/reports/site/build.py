@@ -45,6 +45,7 @@ def _front_page(subjects: Sequence[Subject]) -> Page:
             Heading(subject.game.title),
             *([Paragraph(subject.game.text)] if subject.game.text else []),
             Paragraph([question, *holes_answer(subject)]),
+            *subject.skipped(),
             *subject.warnings(),
             Paragraph(separated(([subject.link(text, page)] for page, text in MENU.items()), " · ")),
         ]

@@ -65,6 +65,11 @@ class Subject:
             self.command(verb, edition),
         ]
 
+    def skipped(self) -> list[Block]:
+        counts = listed([*map(str, self.dossier.skipped)], "or")
+        words = f"These pages say nothing about {counts} players, where the game is large and can repeat."
+        return [Paragraph(words, is_warning=True)] if counts else []
+
     def estimates(self) -> list[Block]:
         return [
             Paragraph(
