@@ -275,3 +275,39 @@ def test_a_mistake_at_a_smaller_value_leaves_the_answer_open(verify, die):
     outcome = verify("fewest die sides --engine interpreter --format json")
     (minimum,) = outcome.json["minima"]
     assert (outcome.status, minimum["low"], minimum["high"], minimum["luck"]) == (3, 5, 6, True)
+
+
+BOUNDED = '''
+game("Bounded", players=1)
+A = parameter("One.", 0, most=3)
+{between}
+B = parameter("The other.", {rest})
+
+class Player(Seat): ...
+
+@step
+def waiting() -> None:
+    pass_turn()
+
+@rule("Book")
+def at_once() -> Ending | None:
+    """Everyone wins."""
+    return ending(winners=Player.all())
+'''
+
+
+@pytest.mark.parametrize(
+    ("between", "least"),
+    [("", "10 - 3 * A"), ("C = 3 * A\ndef floor():\n    return 10 - C", "floor()")],
+)
+def test_bounds_that_move_with_another_parameter_are_refused(verify, between, least):
+    """With the bounds in force the least total is 10, but a=3 b=1 wins."""
+    write_game(BOUNDED.format(between=between, rest=f"10, least={least}"))
+    outcome = verify("fewest toy a b --engine interpreter")
+    assert (outcome.status, "the bounds of b depend" in outcome.err) == (2, True)
+    assert api.fewest("toy.py", "b", settings={"a": 3}, engine="interpreter").minima[0].value == 1
+
+
+def test_a_default_may_move_with_another_parameter():
+    game = write_game(BOUNDED.format(between="", rest="A + 2, least=1"))
+    assert api.fewest(game, "a", "b", engine="interpreter").minima[0].value == 1

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal
 
 from ruleslawyer.analysis.fewest.answers import Minimum
+from ruleslawyer.analysis.fewest.bounds import dependent
 from ruleslawyer.analysis.fewest.marking import blocked, choosing_values, marked, won
 from ruleslawyer.analysis.fewest.searching import HOLE, Found, Question
 from ruleslawyer.analysis.job import Job
@@ -27,6 +28,8 @@ Case = tuple[int, ...]
 
 def smallest_values(job: Job, names: list[str], seat: int | None, upto: int | None) -> list[Minimum]:
     """The least total, and for several parameters also the least value that they can all have."""
+    if moving := dependent(job.spec.source.tree, names):
+        raise BadInput(f"the bounds of {moving} depend on another of the parameters. Name one at a time.")
     ranges = [job.spec.ranges[name] for name in names]
     least, most = sum(values[0] for values in ranges), sum(values[-1] for values in ranges)
     if upto is None:
@@ -137,8 +140,7 @@ class _Cases:
     def _is_a_game(self, case: Case) -> bool:
         self.job.budget.tick(lambda: f"Trying {self._words(case)}")
         try:
-            job = self.job.varied(settings=self._named(case))
-            job.lowered(_STRICT)
+            self.job.varied(settings=self._named(case)).lowered(_STRICT)
         except SpecError as error:
             self._wins[case] = False
             self._doubts[case] = f"With {self._words(case)} the spec has a mistake: {error.message}."
@@ -147,10 +149,6 @@ class _Cases:
             self._wins[case] = False
             self._doubts[case] = f"With {self._words(case)} the spec refuses: {error}."
             return False
-        if moved := [name for name in self.names if job.spec.ranges[name] != self.job.spec.ranges[name]]:
-            raise BadInput(
-                f"the bounds of {moved[0]} depend on another of the parameters. Name one at a time."
-            )
         return True
 
     def _words(self, case: Case) -> str:
