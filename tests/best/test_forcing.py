@@ -98,3 +98,19 @@ def test_a_hole_counts_only_where_the_side_cannot_keep_away_from_it():
     win = "board.right = decide(Call(BOB)).face == 1"
     assert judged("ANN.coin += 2 * decide(Call(ANN)).face", win).verdict == "unknown"
     assert judged("ANN.coin += 2 * decide(Call(BOB)).face", win).verdict == "proved"
+
+
+def test_a_roll_that_only_the_opponent_is_shown_is_hidden():
+    play = "coin = roll((0, 1))", "show(coin, to=ANN)", "board.right = decide(Call(BOB)).face == coin"
+    assert judged(*play).verdict == "unknown"
+    assert api.odds("toy.py", policy="best").open_hands
+
+
+@pytest.mark.parametrize(("needed", "verdict"), [("ANN.coin", "unknown"), ("1", "proved")])
+def test_a_sentence_that_tells_a_secret_is_no_choice(needed, verdict):
+    play = f"ANN.coin = roll((0, 1))\n    board.right = decide(Call(BOB)).face == {needed}"
+    spec = GUESSING.format(coin=SECRET, play=f"{play}\n    board.over = True")
+    spec = spec.replace("calls {face}", "calls {'her coin' if face == ANN.coin else 'the other face'}")
+    check = api.verify(write_game(spec, CLAIM.format(options=""))).checks[0]
+    assert check.verdict == verdict
+    assert not check.strategy or check.strategy.table[1:] == (("any position", "Bob chooses face 1."),)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ruleslawyer.analysis import no_roles
+from ruleslawyer.analysis.balance.figures import exactly
 from ruleslawyer.analysis.best import most_slips
 from ruleslawyer.analysis.best.goals import Goals
 from ruleslawyer.analysis.job import Job
@@ -22,7 +23,7 @@ def prepare_ladder() -> None:
 
 def with_ladder(job: Job, report: Report, *, effort: int = 1) -> Report:
     """For a cooperative game. `report` has the odds of random play, if they were quick to work out."""
-    rungs = [_any_play(job), _random_play(report)]
+    rungs = [_any_play(job), _random_play(job, report)]
     if job.spec.players > 1 and (shared := no_roles.rung(job, effort * _NO_ROLES_WORK)):
         rungs.append(shared)
     return replace(report, ladder=(*rungs, *_planned(job, effort * _SLIPS_WORK)))
@@ -41,7 +42,10 @@ def _any_play(job: Job) -> Rung:
     return Rung("any play", answer)
 
 
-def _random_play(report: Report) -> Rung:
+def _random_play(job: Job, report: Report) -> Rung:
+    is_usual = all(one.function.scope.source is not job.spec.source for one in job.spec.measures)
+    if is_usual and (share := report.measures.get("win[0]")) and share.exact is not None:
+        return Rung("random play", "", exactly(share.exact * job.spec.players))  # the team shares each win
     if (win := report.measures.get("win")) and win.is_chance:
         return Rung("random play", "", win)
     return Rung("random play", "See the odds below." if report.measures else "Left to 'verify odds'.")

@@ -1,11 +1,12 @@
 """Whether a game is cooperative, judged by the form of its endings."""
 
 from collections.abc import Hashable
-from functools import cache
 
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr, Var
-from ruleslawyer.ir.program import Finish, Program, Result, Set, children, walk
+from ruleslawyer.ir.program import Block, Finish, If, Label, Leave, Program, Result, Set, Stmt, children, walk
+
+_Place = tuple[tuple[list[Stmt], int], ...]  # the way down to a statement
 
 
 def wins_together(program: Program) -> bool:
@@ -25,24 +26,59 @@ def results_of(program: Program) -> list[Result]:
 
 
 def _alike(program: Program, rows: list[tuple[Expr, ...]]) -> bool:
-    bodies = [step.body for step in program.steps]
-    statements = [stmt for body in bodies for stmt in walk(body)]
-    given: dict[Var, list[tuple[int, Set]]] = {}
-    for body in (*bodies, *(body for stmt in statements for body in children(stmt))):
-        for stmt in body:
-            if isinstance(stmt, Set) and not stmt.var.stored and not stmt.var.mutable:
-                given.setdefault(stmt.var, []).append((id(body), stmt))
-    forms: dict[Hashable, int] = {}
-
-    @cache
-    def form(expr: Expr) -> int:
-        """Two temporaries are alike if each branch gives them like values."""
-        key: Hashable = (expr._replace(args=()), *map(form, expr.args))
-        if expr.var in given:
-            key = tuple((branch, form(stmt.value)) for branch, stmt in given[expr.var])
-        return forms.setdefault(key, len(forms))
-
+    forms = _Forms(program)
     try:
-        return all(len(set(map(form, row))) == 1 for row in rows)
+        return all(len(set(map(forms.of, row))) == 1 for row in rows)
     except RecursionError:
         return False
+
+
+class _Forms:
+    """Numbers the expressions of an ending. Each seat has its own copy of the code, with its own names."""
+
+    def __init__(self, program: Program) -> None:
+        self._numbers: dict[Hashable, int] = {}
+        self._known: dict[Expr, int] = {}
+        self._places: dict[Var, list[_Place]] = {}
+        for step in program.steps:
+            self._note(step.body, ())
+
+    def _note(self, body: list[Stmt], outer: _Place) -> None:
+        for at, stmt in enumerate(body):
+            if isinstance(stmt, Set) and not (stmt.var.stored or stmt.var.mutable):
+                self._places.setdefault(stmt.var, []).append((*outer, (body, at)))
+            for child in children(stmt):
+                self._note(child, (*outer, (body, at)))
+
+    def of(self, expr: Expr) -> int:
+        if expr not in self._known:
+            key: Hashable
+            if expr.var in self._places:
+                key = self._outline(self._code_for(expr.var), expr.var, ())
+            else:
+                key = (expr._replace(args=()), *map(self.of, expr.args))
+            self._known[expr] = self._numbers.setdefault(key, len(self._numbers))
+        return self._known[expr]
+
+    def _code_for(self, var: Var) -> list[Stmt]:
+        """The shortest run of statements that holds all those that set it."""
+        first, last = self._places[var][0], self._places[var][-1]
+        shared = [(one, other) for one, other in zip(first, last, strict=False) if one[0] is other[0]]
+        if not shared:
+            return [stmt for place in self._places[var] for stmt in place[0][0]]
+        (body, start), (_, end) = shared[-1]
+        return body[start : end + 1]
+
+    def _outline(self, body: list[Stmt], var: Var, labels: tuple[Label | None, ...]) -> Hashable:
+        """Whatever in this code has a say in the variable's value."""
+        parts: list[Hashable] = []
+        for stmt in body:
+            inner = (*labels, stmt.label) if isinstance(stmt, Block) else labels
+            below = tuple(self._outline(child, var, inner) for child in children(stmt))
+            if isinstance(stmt, Set) and stmt.var is var:
+                parts.append(self.of(stmt.value))
+            elif isinstance(stmt, Leave):
+                parts.append(("leave", labels.index(stmt.label) if stmt.label in labels else -1))
+            elif any(below):
+                parts.append((self.of(stmt.test) if isinstance(stmt, If) else None, *below))
+        return tuple(parts)

@@ -32,6 +32,8 @@ def _check(claim: Claim, verdict: Verdict, detail: str) -> Check:
 
 def _decided(job: Job, claim: Claim) -> Check:
     goal = claimed(job, claim)
+    if may_not_look := goal.hides_something and not claim.open_hands:
+        goal = claimed(job, claim, with_menus=True)
     walker = Walker(goal, claim.side, Solver(goal.contest, job.budget, is_sure=True))
     low, high = walker.solver.value(walker.state(walker.start(claim.slips)))
     if not high:
@@ -52,7 +54,7 @@ def _decided(job: Job, claim: Claim) -> Check:
         )
         return _check(claim, "unknown", detail)
     through = f", through {counted(claim.slips, 'slip')}" * bool(claim.slips)
-    if goal.hides_something and not claim.open_hands:
+    if may_not_look:
         if shown := table(walker, claim.slips, low, shown_only=True):
             detail = f"A strategy that reads only what is shown forces it{through}."
             return replace(_check(claim, "proved", detail), strategy=shown)

@@ -1,14 +1,14 @@
 """What best play is best at: winning, the payoff, or a claim coming true."""
 
 import ast
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
 from math import lcm
 
 from ruleslawyer.analysis.job import Job
 from ruleslawyer.analysis.odds import cut_after
+from ruleslawyer.analysis.teams import ends_alike, results_of, wins_together
 from ruleslawyer.explore.contest import LOPSIDED, Contest, side_field
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr, Var
@@ -21,10 +21,10 @@ from ruleslawyer.ir.program import (
     Program,
     Result,
     Reward,
+    Say,
     Set,
     Stmt,
     Symmetry,
-    children,
     rewritten,
     walk,
 )
@@ -48,7 +48,10 @@ class Goal:
 
     @property
     def hides_something(self) -> bool:
-        return any(made.hidden for made in self.lowered.fields)
+        statements = (stmt for step in self.lowered.program.steps for stmt in walk(step.body))
+        return any(made.hidden for made in self.lowered.fields) or any(
+            isinstance(stmt, Say) and set(stmt.seen_by or ()) - {ex.TRUE} for stmt in statements
+        )
 
 
 class Goals:
@@ -58,12 +61,9 @@ class Goals:
         self._job, self._slips, self._slip_chance = job, slips, slip_chance
         self._lowered = lowered = _lowered(job, Purpose(policy="best", strict=True))
         self._seats = range(job.spec.players)
-        statements = (stmt for step in lowered.program.steps for stmt in walk(step.body))
-        self._results = [stmt.result for stmt in statements if isinstance(stmt, Finish) and stmt.result]
-        origin = _origins(lowered.program)
-        self.is_team = all(
-            len(set(map(origin, figures))) == 1 for result in self._results for figures in result[:2]
-        )
+        self._results, self._ends_alike = results_of(lowered.program), ends_alike(lowered.program)
+        # Those who win together are a team for the win, even if each has a payoff of their own.
+        self.is_team = self._ends_alike or wins_together(lowered.program)
         self._win = next((one for one in job.spec.measures if one.name == "win"), None)
 
     def all(self) -> Iterator[Goal]:
@@ -120,7 +120,7 @@ class Goals:
                 stem, text = measure.name, measure.text
         amounts = [ex.ZERO, *(amount for result in self._results for amount in result.payoffs)]
         low, high = min(amount.low for amount in amounts), max(amount.high for amount in amounts)
-        goals = self._goals(self._names(stem, True), text, lambda result: result.payoffs, low, high)
+        goals = self._goals(self._names(stem, True), text, lambda end: end.payoffs, low, high, is_payoff=True)
         return (replace(goal, is_chance=False) for goal in goals)
 
     def _goals(
@@ -131,9 +131,12 @@ class Goals:
         bottom: int,
         top: int,
         kept: dict[int, Var] | None = None,
+        *,
+        is_payoff: bool = False,
     ) -> Iterator[Goal]:
         """`kept` says which measures' rewards `amounts` reads, and from where."""
-        side = None if self.is_team else side_field(len(self._seats))
+        is_team = self._ends_alike if is_payoff else self.is_team
+        side = None if is_team else side_field(len(self._seats))
 
         def goal(seat: int, sides: dict[str, Side]) -> Goal:
             def change(stmt: Stmt) -> list[Stmt]:
@@ -156,7 +159,7 @@ class Goals:
                 ]
 
             program = _changed(self._lowered.program, change, side)
-            contest = Contest(program, bottom, top, side, self.is_team, self._slips, self._slip_chance)
+            contest = Contest(program, bottom, top, side, is_team, self._slips, self._slip_chance)
             return Goal(self._lowered, contest, sides, text)
 
         if side:
@@ -165,9 +168,9 @@ class Goals:
             yield from (goal(seat, {name: frozenset(self._seats)}) for seat, name in enumerate(names))
 
 
-def claimed(job: Job, claim: Claim) -> Goal:
+def claimed(job: Job, claim: Claim, *, with_menus: bool = False) -> Goal:
     """Worth 1 where the claim is true at the end. Where it cannot be worked out, that is as a hole."""
-    lowered = _lowered(job, Purpose(claims=(claim,), strict=True))
+    lowered = _lowered(job, Purpose(claims=(claim,), strict=True, playing="random" if with_menus else None))
     instead: dict[Flag, Stmt] = {
         Flag("met", (claim.name,)): Reward(0, ex.ONE),
         Flag("unjudged", (claim.name,)): Finish(Outcome.STOP),
@@ -190,24 +193,3 @@ def _lowered(job: Job, purpose: Purpose) -> Lowered:
 def _changed(program: Program, change: Callable[[Stmt], list[Stmt]], side: Var | None) -> Program:
     steps = tuple(replace(step, body=rewritten(step.body, change)) for step in program.steps)
     return replace(program, steps=steps, fields=(*program.fields, *([side] if side else [])))
-
-
-def _origins(program: Program) -> Callable[[Expr], Hashable]:
-    """Two parts of one ending that have the same origin are equal, though each has variables of its own."""
-    sets: dict[Var, list[tuple[int, Expr]]] = {}
-    for step in program.steps:
-        for body in [step.body, *(child for stmt in walk(step.body) for child in children(stmt))]:
-            for stmt in body:
-                if isinstance(stmt, Set) and not (stmt.var.stored or stmt.var.mutable):
-                    sets.setdefault(stmt.var, []).append((id(body), stmt.value))
-    numbers: dict[Hashable, int] = {}
-
-    @cache
-    def origin(expr: Expr) -> int:
-        if expr.var in sets:
-            form: Hashable = tuple((where, origin(value)) for where, value in sets[expr.var])
-        else:
-            form = expr.op, expr.var, expr.table, expr.low, tuple(map(origin, expr.args))
-        return numbers.setdefault(form, len(numbers))
-
-    return origin

@@ -1,11 +1,12 @@
 """A point at which a side must choose, and the ways in which a table can speak of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from ruleslawyer.analysis.best.rows import Choice, Situation
-from ruleslawyer.analysis.best.walking import Chosen, Halt, Standing, Walker
+from ruleslawyer.analysis.best.walking import Chosen, Halt, Part, Standing, Walker
 from ruleslawyer.analysis.exact import TooCostly
-from ruleslawyer.analysis.narration import label, sentence, subscripts, table_rows
+from ruleslawyer.analysis.narration import label, sentence, spoken, subscripts, table_rows
 from ruleslawyer.ir.program import Choose, Outcome, Position
 from ruleslawyer.lowering.fields import Field
 from ruleslawyer.results import seat_name
@@ -24,6 +25,15 @@ class Turn:
     def as_shown(self) -> Situation:
         """Has only what every player of the side can see."""
         return Situation(self._facts(shown_only=True), self._sentences())
+
+    def by_values(self) -> Situation:
+        """The same, for a decision whose sentence tells more than what was chosen."""
+        return Situation(self._facts(shown_only=True), self._values())
+
+    def meanings(self) -> Iterator[tuple[str, str]]:
+        """Each option's sentence, and what is chosen by it."""
+        for sentences, values in zip(self._sentences(), self._values(), strict=True):
+            yield from zip(sentences, values, strict=True)
 
     def by_result(self) -> Situation:
         """Names each option by the position that it leaves, which many situations may have in common."""
@@ -57,11 +67,27 @@ class Turn:
         )
 
     def _sentences(self) -> list[dict[str, int]]:
+        return self._named(partial(self._walker.words, self.standing, self.chosen, self.parts))
+
+    def _values(self) -> list[dict[str, int]]:
+        """Needs a program with menus."""
+
+        def chosen(part: Part, pick: int) -> str:
+            earlier = {one.pick: one.options[0] for one in self.parts[: self.parts.index(part)]}
+            halt = self._walker.run(self.standing, self.chosen | earlier) if earlier else self._halt
+            assert isinstance(halt.at, Choose) and halt.at.menu
+            option = next(one for one in halt.at.menu.options if one.pick == pick)
+            values = (f"{name} {spoken(words, halt.cells)}".strip() for name, words in option.values)
+            return f"{seat_name(part.seat)} chooses {', '.join(values) or 'the only option'}."
+
+        return self._named(chosen)
+
+    def _named(self, name: Callable[[Part, int], str]) -> list[dict[str, int]]:
         offered: list[dict[str, int]] = []
         for part in self.ours:
             offered.append(own := dict[str, int]())
             for pick in part.options:
-                words = self._walker.words(self.standing, self.chosen, self.parts, part, pick)
+                words = name(part, pick)
                 own[f"{words} (Option {len(own) + 1}.)" if words in own else words] = pick
         return offered
 

@@ -66,7 +66,7 @@ def table(walker: Walker, left: int, worth: float, *, shown_only: bool) -> Strat
     cases, tables = Cases(walker, left), list[list[Row]]()
     try:
         known = _best_moves(walker, cases, left)
-        for view in [Turn.as_shown] if shown_only else [Turn.by_choice, Turn.by_result]:
+        for view in _fair_views(known) if shown_only else [Turn.by_choice, Turn.by_result]:
             with suppress(TooCostly):
                 if not tables or len(tables[0]) > _FEW_ROWS:
                     tables += _checked(cases, known, view, worth, skips_illegal=not shown_only)
@@ -85,6 +85,12 @@ def table(walker: Walker, left: int, worth: float, *, shown_only: bool) -> Strat
         (("when", "play"), *listed) if rows else (),
         f"The interpreter replayed it against every case: {counted(len(known), 'situation')} in all.",
     )
+
+
+def _fair_views(known: dict[Turn, Chosen]) -> list[View]:
+    """A sentence such as "Ann opens the full box" is no choice that she can make without looking."""
+    meanings = {pair for turn in known for pair in turn.meanings()}
+    return [Turn.as_shown, Turn.by_values] if len(dict(meanings)) == len(meanings) else [Turn.by_values]
 
 
 def _best_moves(walker: Walker, cases: Cases, left: int) -> dict[Turn, Chosen]:

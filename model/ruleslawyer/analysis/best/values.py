@@ -78,7 +78,8 @@ def most_slips(job: Job, most_work: int) -> Slips | None:
 
 def _with_most_slips(job: Job, report: Report, goals: Goals, walker: Walker, most_work: float) -> Report:
     contest = walker.contest
-    if contest.has_chance or (contest.bottom, contest.top, walker.goal.is_chance) != (0, 1, True):
+    is_yes_or_no = (contest.bottom, contest.top, walker.goal.is_chance) == (0, 1, True)
+    if contest.has_chance or not (is_yes_or_no and contest.is_team):
         goal = goals.outright()
         walker = Walker(
             goal, walker.side, Solver(goal.contest, job.budget, is_sure=True, most_work=most_work)
@@ -152,12 +153,14 @@ def _value(goal: Goal, low: Fraction | int, high: Fraction | int) -> Value:
 
 
 def _notes(job: Job, goals: list[Goal], found: _Figures, slips: int | None) -> list[str]:
-    contest = goals[0].contest
+    contest = goals[-1].contest  # among rivals if any is
     notes = {
         "Open hands: every player sees all that is hidden, though not what chance will bring. "
         "These are not the odds of real play.": goals[0].hides_something,
         "Each figure is what that seat can force with all the others against it, "
-        "so the figures need not add up.": not contest.is_team and job.spec.players > 2,
+        "so the figures need not add up.": not goals[0].contest.is_team and job.spec.players > 2,
+        "Each payoff is what that seat can force with all the others against it.": not contest.is_team
+        and goals[0].contest.is_team,
         "In a joint move the seat commits first and the others answer, "
         "so choosing at random might gain it more.": not contest.is_team and contest.has_joint_moves,
         "Winning and the payoff are each played for alone.": len({goal.is_chance for goal in goals}) > 1,
