@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from games.plain_bonfire import random_odds
+from helpers import write_game
 from ladders import ASK_THEN_CLIMB, function, ladder, safety
 from odds.duels import duel, true_charts
 from ruleslawyer import api, cli
@@ -73,3 +74,43 @@ def test_an_open_hole_makes_the_bars_bounds():
 def test_a_limit_is_reported_and_suggests_a_simulation(capsys):
     assert cli.run(["odds", str(duel()), "--balance", "--time-limit", "1e-9"]) == 3
     assert "--samples" in capsys.readouterr().out
+
+
+WIDE_DEAL = '''
+game("Wide Deal", players=2)
+
+class Card(Kind):
+    level: int
+
+LOW, MIDDLE, HIGH = Card("Low", 0), Card("Middle", 1), Card("High", 2)
+
+class Player(Seat):
+    held: Hand[Card] = hand()
+
+class Board(Table):
+    deck: Pile[Card] = pile(full=True)
+    bar: int = count(upto=2)
+
+board = Board()
+
+@setup
+def deal() -> None:
+    mover().held.put(board.deck.draw())
+    board.bar = roll(range(300)) * roll(range(300)) % 3
+
+@step
+def waiting() -> None:
+    pass_turn()
+
+@rule("Book")
+def at_once() -> Ending | None:
+    """A card that reaches the bar wins."""
+    return ending(winners=mover() if mover().held.card.level >= board.bar else mover().next)
+'''
+
+
+def test_a_chart_that_takes_a_step_past_its_limit_is_left_out():
+    report = api.odds(write_game(WIDE_DEAL), balance=True)
+    assert [chart.name for chart in report.charts] == ["seats", "endings", "length"]
+    assert report.exit_code == 3
+    assert "dealt[Card] is left out" in report.unknowns[0]

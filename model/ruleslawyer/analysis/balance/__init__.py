@@ -15,6 +15,7 @@ from ruleslawyer.analysis.estimates import simulated
 from ruleslawyer.analysis.job import Job
 from ruleslawyer.analysis.odds import Effort, Odds, lowered_for, program_for, weighed
 from ruleslawyer.analysis.rewriting import only_measures
+from ruleslawyer.explore.native import TooManyPaths
 from ruleslawyer.ir.program import Measure, Program
 from ruleslawyer.lowering.balance import CARD_COUNT
 from ruleslawyer.lowering.policies import NO_SLIPS, following
@@ -77,9 +78,13 @@ def _exact(
         """A figure that remembers something multiplies the positions, so no two of those go together."""
         if is_too_large:
             return []
-        odds = weighed(job, _adding(program, figures), effort)
+        names = " and ".join(figure.name for figure in figures)
+        try:
+            odds = weighed(job, _adding(program, figures), effort)
+        except TooManyPaths:  # the game itself is within the limit, as the first pass showed
+            unknowns.append(f"The chart of {names} is left out, since a step then goes too many ways.")
+            return []
         if odds.limit and odds.limit != first.limit:
-            names = " and ".join(figure.name for figure in figures)
             unknowns.append(f"The chart of {names} stopped at {odds.limit}, so its figures are bounds.")
         return _charts(figures, odds)
 
