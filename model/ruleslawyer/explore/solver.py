@@ -160,7 +160,7 @@ class Solver:
         start.view(np.float64)[[at.LOW, at.HIGH]] = self.contest.bottom, self.contest.top
         job[at.NODE_TOP] = at.STATE + self._words
         while True:
-            self.budget.tick(lambda: f"Working out best play: {self.states:,} positions")
+            self.budget.tick(lambda: f"Working back from the endings: {self.states:,} positions")
             if self.paths > self._most_work:
                 raise OutOfWork
             self._step.keep_up_with(self.paths)

@@ -202,6 +202,8 @@ def _coverage(report: Report) -> list[str]:
     size = "by Z3" if stats.engine == "z3" else size
     if stats.samples:
         return []
+    if report.command == "odds" and stats.complete and report.policy in ("best", "no-roles"):
+        return [f"Followed every play that can matter: {size}."]
     if report.command == "odds":
         return [f"Followed {'every play' if stats.complete else 'some plays'}: {size}."]
     if report.command in ("conflicts", "rulings") and not report.unknowns:

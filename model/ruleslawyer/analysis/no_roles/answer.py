@@ -118,8 +118,8 @@ class _Study:
             route, repeats_from = guarantee.losing_play(liked)
             play = tell(self._lowered, route, repeats_from=repeats_from).play
         text = "A strategy that everyone shares can guarantee a win."
-        verdict = guarantee.verdict
-        return Check("no_roles_guarantee", text, verdict, verdict, ("explore",), self.reason(), play)
+        verdict, engines = guarantee.verdict, ("explore",) * (guarantee.verdict != "unknown")
+        return Check("no_roles_guarantee", text, verdict, verdict, engines, self.reason(), play)
 
     def reason(self) -> str:
         guarantee, turn = self.guarantee, self._job.spec.turn_word
