@@ -8,6 +8,7 @@ import pytest
 from helpers import write_game
 from lowering.sandbox import flag_id, loaded, lowered, toy
 from ruleslawyer import api
+from ruleslawyer.errors import SpecError
 from ruleslawyer.interpreter.machine import paths
 from ruleslawyer.ir.program import Outcome
 from ruleslawyer.lowering.context import Purpose
@@ -211,3 +212,47 @@ def test_induction_does_not_assume_a_claim_in_the_middle_of_a_chain():
     game = write_game(toy("announce(Ping())\ntable.m = 1\ntable.n = table.n // 18", rest), claims)
     assert [check.verdict for check in api.verify(game).checks] == ["refuted"]
     assert [check.verdict for check in api.verify(game, engine="z3").checks] != ["proved"]
+
+
+def countdown(default, option=""):
+    rules = reaction("down", "Echo", "if e.n > 0:", "    announce(Echo(e.n - 1))", "table.n = e.n")
+    return f"N = parameter('N.', {default})\nclass Echo(Event{option}):\n    n: int\n{rules}"
+
+
+@pytest.mark.parametrize(
+    ("default", "option", "last"), [(3, "", 3), (20, "", 0), (3, ", waits=True", 0), (20, ", waits=True", 0)]
+)
+def test_the_order_of_a_chain_is_that_of_the_default_settings(default, option, last):
+    assert Turn("announce(Echo(N))", countdown(default, option), settings={"n": 3}).values("Board.n") == {
+        last
+    }
+
+
+@pytest.mark.parametrize("choices", [{"settings": {"n": 20}}, {"symbolic": {"n": 20}}])
+def test_a_setting_cannot_make_an_event_wait(choices):
+    with pytest.raises(SpecError, match="waits=True"):
+        lowered(toy("announce(Echo(N))", countdown(3)), **choices)
+
+
+def test_every_command_has_the_same_events_wait():
+    printed = reaction("too_long", "Echo", "announce(Echo(19))")
+    ruling = countdown(3).replace("@rule('p'", "@erratum('p', overrides='too_long'")
+    for strict in (False, True):
+        program = lower(loaded(toy("announce(Echo(N))", ruling + printed)), Purpose(strict=strict)).program
+        assert program.steps[-1].name == "turn, continued"
+
+
+@pytest.mark.parametrize("head", ["Echo(Event, waits=1)", "Echo(Event, wait=True)", "Echo(Kind, waits=True)"])
+def test_only_an_event_can_say_that_it_waits(head):
+    with pytest.raises(SpecError, match="only option"):
+        loaded(toy(rest=f"class {head}: ..."))
+
+
+@pytest.mark.parametrize("option", ["", ", waits=True"])
+def test_a_trap_is_found_or_the_report_says_why_not(option):
+    rest = countdown(1, option).replace("table.n = e.n", "else:\n        knock_out(mover())")
+    report = api.explore(
+        write_game(toy("decide(Pick(mover()))\nannounce(Echo(N))", rest)), engine="interpreter", turns=1
+    )
+    assert ("trap:down" in [finding.id for finding in report.findings]) == (not option)
+    assert any("Traps were not looked for" in note for note in report.notes) == bool(option)

@@ -110,3 +110,26 @@ def test_a_pair_can_be_a_field():
 def test_a_pile_can_be_shuffled_and_cleared():
     body = "table.spare.put(A)\ntable.spare.put(B)\ntable.spare.shuffle()\ntable.deck.clear()\n"
     assert Played(toy(body + "table.n = table.spare.draw().level + len(table.deck)")).values("n") == {1, 2}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "xs = s[-1:]", "xs = s[-2:]", "xs = s[:-1]", "xs = s[::-1]", "xs = s[-3:-1]", "xs = sorted(s)[-2:]",
+        "xs = [1, 2, 0][k:-1]", "xs = [1, 2, 0][-2:k]", "xs = [s < [2, 0], s <= [2], [2, 0, 0] < s]",
+        "xs = sorted(set(s) ^ {1})", "xs = [d == {1: 2, 0: k}, d == {0: 1}]",
+        "view = d.values()\nd[0] = k\nxs = list(view)",
+        "get = d.get\nd[0] = k\nxs = [get(0)]",
+        "xs = []\nfor key, n in d.items():\n    d[1] = k\n    xs.append(n)",
+    ],
+)  # fmt: skip
+def test_slices_comparisons_and_views_are_those_of_python(code):
+    field = "    d: dict[int, int] = {0: count(upto=3, start=1), 1: count(upto=3, start=2)}\nmore ="
+    body = f"k = roll(range(4))\nmore.s = [2, 0, 1][:k]\ns, d = more.s, more.d\n{code}\ntable.m = k\n"
+    wanted = []
+    for k in range(4):
+        exec(code, names := {"k": k, "s": [2, 0, 1][:k], "d": {0: 1, 1: 2}})
+        wanted.append(list(map(int, names["xs"])))
+    body += "".join(f"if k == {k}:\n    table.n = xs == {xs}\n" for k, xs in enumerate(wanted))
+    played = Played(toy(body, STACK.replace("more =", field)))
+    assert (played.holes, played.values("n")) == (set(), {1})

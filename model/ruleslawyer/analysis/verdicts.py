@@ -12,6 +12,7 @@ from ruleslawyer.analysis.vacuity import Vacuity
 from ruleslawyer.ir.program import Flag
 from ruleslawyer.ir.slicing import sliced
 from ruleslawyer.lowering.context import Purpose
+from ruleslawyer.lowering.resuming import may_hide_a_trap
 from ruleslawyer.lowering.spec import Claim, plain_name
 from ruleslawyer.results import Check, Report, Stats, counted
 
@@ -66,6 +67,8 @@ def searched(job: Job, command: str, claims: list[Claim]) -> Report:
         notes += (
             f"No play with {counted(job.spec.players, 'player')} needs the erratum {' or '.join(idle)}.",
         )
+    if may_hide_a_trap(program):
+        notes += ("Traps were not looked for where a player goes out by an event that waits, or after one.",)
     if command == "verify" and not job.files.claims:
         notes += (
             f"No claims were checked: there is no {plain_name(job.files.name)}_claims.py for this spec.",

@@ -49,7 +49,7 @@ def _split(node: ast.FunctionDef | ast.Lambda) -> tuple[list[tuple[ast.expr, boo
 def candidates_for(ctx: Context, event: Record) -> list[Candidate]:
     if len(ctx.mode.within) > _MOST_NESTED_EVENTS:
         events = ctx.mode.events
-        if looping := {cls for cls in events if events.count(cls) > 1}:
+        if looping := {cls.name for cls in events if events.count(cls) > 1}:
             raise Loops(looping)
         chain = " -> ".join(declared.name for declared in ctx.mode.within[-4:])
         raise SpecError("E407", f"events are nested more than {_MOST_NESTED_EVENTS} deep: ... {chain}")

@@ -27,7 +27,8 @@ class Watch(NamedTuple):
 
 @dataclass
 class Chains:
-    looping: set[RecordClass] = field(default_factory=set)
+    looping: set[str] = field(default_factory=set)  # the classes that wait without saying so
+    nested: set[str] = field(default_factory=set)  # those that are announced inside themselves
     waiting: dict[RecordClass, None] = field(default_factory=dict)  # those that are ever put in the queue
     bounds: dict[str, tuple[int, int]] = field(default_factory=dict)  # of the numbers that they hold
     watches: dict[Watch, None] = field(default_factory=dict)
@@ -40,6 +41,7 @@ class Chains:
     def learn(self, seen: Chains) -> bool:
         """Makes room for what one lowering put in the queue. Says whether any of it was new."""
         before = len(self.waiting), len(self.watches), dict(self.bounds)
+        self.nested |= seen.nested
         self.waiting |= seen.waiting
         self.watches |= seen.watches
         for number, (low, high) in seen.bounds.items():

@@ -197,6 +197,7 @@ class RecordClass(Value):
     fields: tuple[str, ...]
     body: Body | None = None  # None for those that the language has built in
     answer: Annotation = field(default_factory=lambda: Annotation(None))
+    waits: bool = False  # the spec says so, however short its chains are
 
     def describe(self) -> str:
         return f"the class {self.name}"
@@ -273,6 +274,15 @@ def as_record(ctx: Context, value: Value, base: str) -> Record:
     if not isinstance(value, Record) or value.cls.base != base:
         raise mismatch(f"{'an' if base == 'Event' else 'a'} {base}", value)
     return value
+
+
+def says_it_waits(base: str, keywords: list[ast.keyword]) -> bool:
+    match keywords:
+        case []:
+            return False
+        case [ast.keyword(arg="waits", value=ast.Constant(value=True))] if base == "Event":
+            return True
+    raise SpecError("E302", "the only option of a class is waits=True, for an Event")
 
 
 def built_in(name: str, base: str, *fields: str) -> RecordClass:

@@ -26,9 +26,12 @@ from ruleslawyer.lowering.wording import record_words
 def announce(ctx: Context, event: Value, /) -> None:
     record = as_record(ctx, event, "Event")
     ctx.must_be_able_to("announce an event")
-    if record.cls in ctx.chains.looping and record.cls in ctx.mode.events:
-        join_the_queue(ctx, record)
-        return
+    if record.cls in ctx.mode.events:
+        if record.cls.body and not record.cls.waits:
+            ctx.chains_seen.nested.add(record.cls.name)
+        if record.cls.waits or record.cls.name in ctx.chains.looping:
+            join_the_queue(ctx, record)
+            return
     queued = ctx.step.queued
     _deal_with(ctx, record)
     if ctx.step.queued > queued and not any(isinstance(one, Rule) for one in ctx.mode.within):

@@ -57,6 +57,9 @@ def arithmetic(ctx: Context, op: ast.operator, left: Value, right: Value) -> Val
             return distinct(ctx, joined([left.members, right.members]))
         case ast.BitAnd() | ast.Sub(), Distinct(), Distinct():
             return Distinct(_filtered(ctx, left, right, inside=isinstance(op, ast.BitAnd)))
+        case ast.BitXor(), Distinct(), Distinct():
+            halves = [_filtered(ctx, *pair, inside=False) for pair in ((left, right), (right, left))]
+            return Distinct(joined(halves))
     a, b = as_number(ctx, left), as_number(ctx, right)
     match op:
         case ast.Add():
@@ -142,10 +145,11 @@ def comes_before(ctx: Context, a: Value, b: Value) -> Expr:
     """`a < b`. Lists go by the first items that differ."""
     if not (isinstance(a, Seq) and isinstance(b, Seq)):
         return ex.lt(as_number(ctx, a), as_number(ctx, b))
-    xs, ys = all_there(ctx, a), all_there(ctx, b)
-    result = ex.const(len(xs) < len(ys))
-    for x, y in reversed(list(zip(xs, ys, strict=False))):
-        result = ctx.out.tame(ex.ite(equal(ctx, x, y), result, comes_before(ctx, x, y)))
+    xs, ys = packed(ctx, a), packed(ctx, b)
+    result = ys[len(xs)].there if len(xs) < len(ys) else ex.FALSE
+    for (has_x, x), (has_y, y) in reversed(list(zip(xs, ys, strict=False))):
+        by_items = ex.ite(equal(ctx, x, y), result, comes_before(ctx, x, y))
+        result = ctx.out.tame(ex.ite(ex.both(has_x, has_y), by_items, has_y))
     return result
 
 
@@ -204,6 +208,10 @@ def equal(ctx: Context, a: Value, b: Value) -> Expr:
             return ex.both(_within(ctx, a, b), _within(ctx, b, a))
         case Word(), Word():
             return ex.const(fixed_text(a) == fixed_text(b))
+        case Mapped(), Mapped():
+            rows = ((value, *looked_up(ctx, b, key)) for key, value in a.pairs)
+            same_keys = (ex.both(there, equal(ctx, own, other)) for own, there, other in rows)
+            return ex.all_of(same_keys) if len(a.pairs) == len(b.pairs) else ex.FALSE
         case Seq(), Seq():
             return _equal_lists(ctx, a, b)
         case Compound(), Compound() if type(a) is type(b):
@@ -351,10 +359,17 @@ def item_of(ctx: Context, container: Value, index: Value) -> Value:
 
 
 def _window(ctx: Context, container: Value, start: Value, end: Value) -> Seq:
-    """A slice whose ends depend on the position. As with an index, these cannot count from the end."""
+    """A slice that depends on the position. As with an index, only a fixed end can count backwards."""
     entries = packed(ctx, container.items(ctx))
-    first = ex.ZERO if start is NONE else as_number(ctx, start)
-    limit = ex.const(len(entries)) if end is NONE else as_number(ctx, end)
+
+    def place(bound: Value) -> Expr:
+        at = as_number(ctx, bound)
+        if not (at.is_const and at.low < 0):
+            return at
+        return ctx.out.tame(ex.greatest(ex.add(ex.total(there for there, _ in entries), at), ex.ZERO))
+
+    first = ex.ZERO if start is NONE else place(start)
+    limit = ex.const(len(entries)) if end is NONE else place(end)
     words = "A rule cuts a list at a negative place."
     require(ctx, ex.le(ex.ZERO, ex.least(first, limit)), "out_of_range", words)
     inside = (ex.both(ex.le(first, at), ex.lt(at, limit)) for at in map(ex.const, range(len(entries))))
@@ -370,6 +385,10 @@ def slice_of(ctx: Context, container: Value, bounds: list[Value]) -> Seq:
     start, end, stride = (None if bound is NONE else fixed_number(bound) for bound in bounds)
     if stride == 0:
         raise SpecError("E209", "a slice cannot go in steps of 0")
-    if min(start or 0, end or 0, stride or 0) < 0:
-        return seq(all_there(ctx, container)[start:end:stride])
-    return Seq(packed(ctx, container.items(ctx))[start:end:stride])
+    entries = packed(ctx, container.items(ctx))
+    is_fixed = all(there == ex.TRUE for there, _ in entries)
+    if is_fixed or min(start or 0, end or 0, stride or 0) >= 0 or (start, end, stride) == (None, None, -1):
+        return Seq(entries[start:end:stride])
+    if stride is None:
+        return _window(ctx, Seq(entries), bounds[0], bounds[1])
+    return seq(all_there(ctx, container)[start:end:stride])

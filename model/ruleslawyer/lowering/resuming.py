@@ -18,6 +18,7 @@ from ruleslawyer.ir.program import (
     Label,
     Menu,
     Outcome,
+    Program,
     Set,
     Step,
     Stmt,
@@ -29,6 +30,8 @@ from ruleslawyer.ir.program import (
 from ruleslawyer.lowering.context import Context, Pause
 from ruleslawyer.lowering.fields import new_field
 from ruleslawyer.lowering.values import INT
+
+CONTINUED = ", continued"  # ends the name of a step that carries another on
 
 
 def with_pauses(ctx: Context, step: Step, first_new: int) -> list[Step]:
@@ -49,8 +52,14 @@ def with_pauses(ctx: Context, step: Step, first_new: int) -> list[Step]:
     for pause, rest in rests.items():
         restores: list[Stmt] = [Set(temp, ex.ZERO, ex.load(place)) for temp, place in kept[pause]]
         restores += (Set(place, ex.ZERO, ex.const(place.low)) for _, place in kept[pause])
-        steps.append(Step(f"{step.name}, continued", restores + rewritten(rest, change), is_turn=False))
+        steps.append(Step(step.name + CONTINUED, restores + rewritten(rest, change), is_turn=False))
     return steps
+
+
+def may_hide_a_trap(program: Program) -> bool:
+    """Whether a player can go out after a pause, which is further than the search for traps looks."""
+    later = (stmt for step in program.steps if step.name.endswith(CONTINUED) for stmt in walk(step.body))
+    return any(isinstance(stmt, Set) and stmt.var.name == "out" for stmt in later)
 
 
 def _from(body: list[Stmt], pause: Pause) -> list[Stmt]:

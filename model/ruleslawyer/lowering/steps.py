@@ -1,6 +1,6 @@
 """Assembles a whole program: set-up and each step, each followed by the endings and the onlookers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ruleslawyer.errors import SpecError
@@ -35,8 +35,40 @@ class Lowered:
 
 
 def lower(spec: Spec, purpose: Purpose) -> Lowered:
+    """Which events wait is judged once for the game, so that no setting or command changes their order."""
+    lowered = _by_trying(spec, purpose, chains := Chains())
+    if not chains.nested:
+        return lowered
+    usual = _at_the_defaults(spec)
+    if usual is spec and not purpose.strict:  # which lowers every rule that any other purpose does
+        spec.looping = frozenset(chains.looping)
+    elif spec.looping is None:
+        _by_trying(usual, Purpose(), reference := Chains())
+        spec.looping = frozenset(reference.looping)
+    if deeper := (chains.looping & chains.nested) - spec.looping:
+        name = min(deeper)
+        node = next(one for one in spec.source.tree.body if getattr(one, "name", "") == name)
+        message = f"these settings can nest {name} too deep to deal with it at once, as the default ones do"
+        hint = f"To have it wait under all settings, write 'class {name}(Event, waits=True)'."
+        raise SpecError("E407", message, hint, spec.source.place(node))
+    if (spec.looping & chains.nested) <= chains.looping:
+        return lowered
+    return _by_trying(spec, purpose, Chains(looping=chains.looping | spec.looping))
+
+
+def _at_the_defaults(spec: Spec) -> Spec:
+    """With the fewest players and the default parameters. Readings and errata are rules, and stay."""
+    from ruleslawyer.lowering.loader import load
+
+    changed = {name for name, one in spec.settings.items() if one.value != one.default}
+    if spec.players == min(spec.player_counts) and not spec.symbols and changed.isdisjoint(spec.ranges):
+        return spec
+    readings = {name: spec.settings[name].value for name in changed.difference(spec.ranges)}
+    return load(spec.source, None, replace(spec.choices, players=None, settings=readings, symbolic={}))
+
+
+def _by_trying(spec: Spec, purpose: Purpose, chains: Chains) -> Lowered:
     ordered_piles: frozenset[str] = frozenset()
-    chains = Chains()
     while True:
         ctx = Context(spec, purpose, ordered_piles, chains)
         try:

@@ -29,6 +29,10 @@ def pieces(node: Node, seat: int) -> Iterator[tuple[str, list[float]]]:
             own = range(first, first + made.width)
             if made.role == "pile":
                 numbers += _encoded(sum(cells[at] for at in own), 0, sum(map(var.high_at, own)))
+                if made in tree.stage.tops:
+                    numbers += _encoded(
+                        tree.stage.top(position, made, first // made.width), -1, made.width - 1
+                    )
             elif made.role == "hand":
                 numbers.append(cells[first] != var.low)
         yield var.name, numbers

@@ -6,6 +6,7 @@ from ruleslawyer.analysis.playing.following import Misfit
 from ruleslawyer.analysis.playing.outcomes import MOST_PATHS, Group, Outcomes
 from ruleslawyer.analysis.playing.passages import Offer
 from ruleslawyer.analysis.playing.views import Facts
+from ruleslawyer.lowering.resuming import CONTINUED
 from ruleslawyer.reports.layout import wrapped
 from ruleslawyer.reports.plays import move_lines
 from ruleslawyer.reports.text import finding_text
@@ -28,7 +29,7 @@ def step_lines(game: Game, move: Move, *, begun: bool = False) -> list[str]:
     lines += (f"  (This passes the open hole {hole}.)" for hole in move.passes)
     if move.step == "setup" and not lines:
         return []
-    return lines if begun else ["", heading, *lines]
+    return lines if begun or move.step.endswith(CONTINUED) else ["", heading, *lines]
 
 
 def table_lines(facts: Facts, you: str = "") -> list[str]:

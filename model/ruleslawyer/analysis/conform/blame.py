@@ -9,7 +9,7 @@ from ruleslawyer.analysis.conform.referee import Referee, pile_of
 from ruleslawyer.analysis.conform.spelling import told
 from ruleslawyer.analysis.conform.tracking import Miss, Way
 from ruleslawyer.analysis.playing.following import Misfit, asked
-from ruleslawyer.analysis.playing.passages import Passage, Prompt, making, run_step
+from ruleslawyer.analysis.playing.passages import Passage, Prompt, joined, making, run_step
 from ruleslawyer.analysis.playing.stage import Stage
 from ruleslawyer.errors import EngineFault
 from ruleslawyer.ir.program import Outcome
@@ -20,6 +20,14 @@ _MOST_COMPARED = 2000
 
 
 def retold(stage: Stage, way: Way) -> Passage:
+    """With the words and the rules of the whole step, if it has paused for events that wait."""
+    passage = _since_the_pause(stage, way)
+    while way.paused:
+        passage = joined(stage, _since_the_pause(stage, way := way.paused), passage)
+    return passage
+
+
+def _since_the_pause(stage: Stage, way: Way) -> Passage:
     start = position_at(stage.program, way.pause.step.index, way.start)
     passage = run_step(stage, start, way.turns, making(way.picks))
     if passage.outcome != way.outcome or passage.end.cells != position_at(stage.program, 0, way.memory).cells:
@@ -71,13 +79,10 @@ def _at_work(stage: Stage, passage: Passage) -> tuple[Citation, ...]:
     cited = [
         rule.cite()
         for rule in rules
-        if getattr(rule.subject, "base", "") != "Decision" and not rule.is_shield
+        if rule.subject and getattr(rule.subject, "base", "") != "Decision" and not rule.is_shield
     ]
-    step = (
-        stage.cite(passage.move.step.removesuffix(", continued"))
-        if passage.start.step
-        else stage.spec.setup and stage.spec.setup.cite()
-    )
+    setup = stage.spec.setup
+    step = stage.cite(passage.move.step) if passage.start.step else setup and setup.cite()
     return (*cited, step) if step else tuple(cited)
 
 

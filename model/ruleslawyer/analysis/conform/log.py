@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ruleslawyer.analysis.playing.stage import named
 from ruleslawyer.errors import BadInput
@@ -43,6 +43,13 @@ class Header:
     omits: frozenset[str]
 
 
+class Fact(NamedTuple):
+    owner: str
+    field: str
+    value: Tokens
+    key: str | None = None  # if the value is one item of a dict
+
+
 @dataclass(frozen=True, eq=False)
 class Entry:
     """One thing that the log says. Equal lines mostly share one, so what is worked out from it is kept."""
@@ -51,7 +58,7 @@ class Entry:
     name: str = ""  # of the decision or the pile
     player: str = ""
     values: tuple[tuple[str, Tokens], ...] = ()
-    facts: tuple[tuple[str, str, Tokens], ...] = ()  # of a position: the owner, the field and its value
+    facts: tuple[Fact, ...] = ()  # of a position
 
 
 def name_of(log: Log) -> str:
@@ -155,9 +162,11 @@ def _entries(kind: str, items: dict[str, Any]) -> tuple[Entry, ...]:
     value = items[kind]
     if kind == "position":
         owners = _object(value, "'position'")
-        facts = [("table", "turn", _tokens(owners.pop("turn")))] if "turn" in owners else []
+        facts = [Fact("table", "turn", _tokens(owners.pop("turn")))] if "turn" in owners else []
         for owner, fields in owners.items():
-            facts += ((owner, key, _tokens(item)) for key, item in _object(fields, f"'{owner}'").items())
+            for name, item in _object(fields, f"'{owner}'").items():
+                keyed = item.items() if isinstance(item, dict) else [(None, item)]
+                facts += (Fact(owner, name, _tokens(part), key) for key, part in keyed)
         return (Entry(kind, facts=tuple(facts)),)
     if kind == "result":
         parts = {name: name for name in ("winners", "how", "payoffs")}

@@ -7,7 +7,7 @@ from functools import cache, lru_cache, partial
 from ruleslawyer.analysis.conform.compiled import CompiledStep, Memory, Pause
 from ruleslawyer.analysis.conform.log import Entry, Tokens
 from ruleslawyer.analysis.conform.spelling import Atom, Speller, atoms, field_atoms, told
-from ruleslawyer.analysis.playing.stage import Stage, is_bookkeeping, named
+from ruleslawyer.analysis.playing.stage import Stage, is_bookkeeping, named, place_of_key
 from ruleslawyer.analysis.playing.views import TABLE, field_name
 from ruleslawyer.errors import BadInput
 from ruleslawyer.ir.expr import Expr
@@ -65,8 +65,8 @@ class Referee:
     def _resolved(self, entry: Entry) -> tuple[str, int | None]:
         """The decision or pile, and the seat. Refuses an entry that is not in this game's words."""
         seat = self.stage.seat(entry.player) if entry.player or entry.kind == "decision" else None
-        for owner, name, _ in entry.facts:
-            self._field(owner, name)
+        for owner, name, _, key in entry.facts:
+            self._field(owner, name, key)
         if entry.kind == "draw" and entry.name:
             piles = (made.name.replace("_", " ") for made in self._labels if made.role == "pile")
             return named(entry.name, ((name, f"a draw from the {name}") for name in piles), "pile"), seat
@@ -149,8 +149,8 @@ class Referee:
                         return True
         return False
 
-    def _field_of(self, owner: str, name: str) -> tuple[str, Field, int]:
-        """What to call a field of a position, and its first cell."""
+    def _field_of(self, owner: str, name: str, key: str | None) -> tuple[str, Field, slice]:
+        """What to call a field of a position, or an item of a dict there, and its cells."""
         seats = [(one, at) for at in range(self.stage.program.players) for one in (seat_name(at), str(at))]
         seat = named(owner, [*seats, (TABLE, None)], "player")
         fields = (
@@ -160,13 +160,17 @@ class Referee:
         )
         made = named(name, ((field_name(made), made) for made in fields), "field")
         first = self.step(0).slots[made.var] + (seat or 0) * made.width
-        return f"{TABLE if seat is None else seat_name(seat)}, {field_name(made)}", made, first
+        what = f"{TABLE if seat is None else seat_name(seat)}, {field_name(made)}"
+        if key is None:
+            return what, made, slice(first, first + made.width)
+        at = place_of_key(made, key)
+        return f"{what}[{made.key_names[at]}]", made, slice(first + at, first + at + 1)
 
     def differences(self, pause: Pause, memory: Memory, entry: Entry) -> Iterator[str]:
         """Between what a position or a result claims, and what the rules give."""
-        for owner, name, tokens in entry.facts:
-            what, made, first = self._field(owner, name)
-            values = field_atoms(made, self._labels[made], memory[first : first + made.width])
+        for owner, name, tokens, key in entry.facts:
+            what, made, cells = self._field(owner, name, key)
+            values = field_atoms(made, self._labels[made], memory[cells])
             compare = self.speller.in_any_order if made.role == "pile" else self.speller.in_order
             if not compare(tokens, values):
                 yield _differs(what, tokens, values)

@@ -30,6 +30,7 @@ class Way(NamedTuple):
     turns: int  # before this step
     picks: Picks
     early: tuple[Line, ...] = ()  # parts of a joint move that were logged before their seat's place in it
+    paused: "Way | None" = None  # where this step last stopped, to deal with an event that waits
 
     @property
     def outcome(self) -> Outcome | None:
@@ -103,12 +104,11 @@ class Tracker:
                     self.has_guessed |= len(picks) > 1 and stmt.menu is not None
                     pending += (self._picking(way, pick) for pick in reversed(picks))
             elif stmt.outcome is Outcome.NEXT:
-                if entry and entry.kind in ("position", "result"):
+                paused = way if self._referee.stage.is_mid_chain(stmt.step) else None
+                if not paused and entry and entry.kind in ("position", "result"):
                     yield way
-                step = self._referee.step(stmt.step)
-                pending.append(
-                    Way(*step.begin(way.memory), way.memory, way.turns + way.pause.step.is_turn, ())
-                )
+                step, turns = self._referee.step(stmt.step), way.turns + way.pause.step.is_turn
+                pending.append(Way(*step.begin(way.memory), way.memory, turns, (), (), paused))
             elif stmt.outcome is Outcome.END:
                 yield way
             elif not self.hole:
@@ -131,9 +131,8 @@ class Tracker:
 
     def _picking(self, way: Way, pick: int) -> Way:
         memory = way.memory.copy()
-        return Way(
-            way.pause.resume(memory, pick), memory, way.start, way.turns, (*way.picks, pick), way.early
-        )
+        pause = way.pause.resume(memory, pick)
+        return Way(pause, memory, way.start, way.turns, (*way.picks, pick), way.early, way.paused)
 
     def _taking(self, way: Way, line: Line) -> list[Way]:
         referee, entry = self._referee, line.entry

@@ -46,7 +46,8 @@ def logged(stage: Stage, passages: Iterable[Passage]) -> Iterator[Object]:
     yield header | {key: value for key, value in rules.items() if value}
     for passage in passages:
         yield from (_choice(prompt, pick) for prompt, pick in passage.made if prompt.stmt.menu)
-        if passage.outcome in (Outcome.NEXT, Outcome.END):
+        is_between = passage.outcome is Outcome.NEXT and not stage.is_mid_chain(passage.end.step)
+        if is_between or passage.outcome is Outcome.END:
             yield {"position": _position(stage, passage.end)}
         if passage.outcome is Outcome.END:
             yield {"result": _result(stage, ways_to_end(stage), passage)}
@@ -87,7 +88,8 @@ def _position(stage: Stage, position: Position) -> dict[str, Object]:
                 made, made.sort.labels(), cells[owner * made.width : (owner + 1) * made.width]
             )
             fields = owners.setdefault(seat_name(owner) if made.var.per_seat else "table", {})
-            fields[field_name(made).replace(" ", "_")] = values if made.dims else values[0]
+            keyed = dict(zip(made.key_names, values, strict=False))
+            fields[field_name(made).replace(" ", "_")] = keyed or (values if made.dims else values[0])
     return owners
 
 

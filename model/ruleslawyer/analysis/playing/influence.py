@@ -1,12 +1,20 @@
 """Works out from a step's code which variables a choice can affect."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ruleslawyer.ir.expr import TRUE, Expr, Var, loads
 from ruleslawyer.ir.program import Block, Choose, Label, Leave, Say, Set, Stmt, children, operands, walk
 
 
-def affected(body: list[Stmt], source: Var) -> set[Var]:
+def _rounds(body: list[Stmt], again: Sequence[Stmt], found: set[Var]) -> Iterator[list[Stmt]]:
+    """A step, and then the code that carries on its chains of events for as long as more is found."""
+    yield body
+    size = 0
+    while again and size < (size := len(found)):
+        yield list(again)
+
+
+def affected(body: list[Stmt], source: Var, again: Sequence[Stmt] = ()) -> set[Var]:
     """Every variable whose value can depend on the source, also by which branch is taken."""
     found = {source}
 
@@ -26,7 +34,8 @@ def affected(body: list[Stmt], source: Var) -> set[Var]:
                 left.discard(stmt.label)
         return left
 
-    run(body, steered=False)
+    for code in _rounds(body, again, found):
+        run(code, steered=False)
     return found
 
 
@@ -41,12 +50,13 @@ def receivers(body: list[Stmt], source: Var, piles: set[Var]) -> set[Var]:
     return fields
 
 
-def is_whispered(body: list[Stmt], source: Var) -> bool:
+def is_whispered(body: list[Stmt], source: Var, again: Sequence[Stmt], scratch: set[Var]) -> bool:
     """Whether the source's value can be shown to an audience that leaves someone out."""
     carriers = {source}
-    for stmt in walk(body):
-        if isinstance(stmt, Set) and not stmt.var.stored and not carriers.isdisjoint(_carried(stmt.value)):
-            carriers.add(stmt.var)
+    for stmt in (stmt for code in _rounds(body, again, carriers) for stmt in walk(code)):
+        if isinstance(stmt, Set) and (stmt.var in scratch or not stmt.var.stored):
+            if not carriers.isdisjoint(_carried(stmt.value)):
+                carriers.add(stmt.var)
         elif isinstance(stmt, Say) and any(sees != TRUE for sees in stmt.seen_by or ()):
             shown = (piece.content for piece in stmt.words if not isinstance(piece.content, str))
             if any(var in carriers for expr in shown for var in _carried(expr)):

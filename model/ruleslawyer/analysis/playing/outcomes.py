@@ -1,15 +1,15 @@
 """Every way in which the next step can go from a position, grouped by the rules that decide it."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 
-from ruleslawyer.analysis.playing.passages import making, run_step
+from ruleslawyer.analysis.playing.passages import Passage, joined, making, run_step
 from ruleslawyer.analysis.playing.stage import Stage
 from ruleslawyer.errors import BadInput
 from ruleslawyer.interpreter.machine import paths
-from ruleslawyer.ir.program import Choose, Position
+from ruleslawyer.ir.program import Choose, Outcome, Position
 from ruleslawyer.lowering.spec import plain_name
 from ruleslawyer.results import Citation, Finding, Move
 
@@ -38,18 +38,17 @@ def outcomes(stage: Stage, position: Position, given: Sequence[str] = ()) -> Out
     told: set[object] = set()
     barred: dict[str, tuple[Citation, ...]] = {}
     asked: set[tuple[Choose, tuple[int, ...]]] = set()
-    every = paths(stage.program, position)
-    for path in islice(every, MOST_PATHS):
-        passage = run_step(stage, position, 0, making(path.picks))
+    every = _passages(stage, position)
+    for passage in filter(None, islice(every, MOST_PATHS)):
         move, hole = passage.move, passage.hole
         for at, (prompt, _) in enumerate(passage.made):
             if (
                 given
                 and not groups
                 and prompt.seat is not None
-                and (prompt.stmt, path.picks[:at]) not in asked
+                and (prompt.stmt, move.picks[:at]) not in asked
             ):
-                asked.add((prompt.stmt, path.picks[:at]))
+                asked.add((prompt.stmt, move.picks[:at]))
                 offers = (offer for offer in prompt.offers() if offer.barred_by)
                 barred |= {one.words: one.barred_by for one in offers if _asks_for(given, one.words, move)}
         if not all(_holds(" ".join(move.lines), phrase) for phrase in given):
@@ -62,13 +61,34 @@ def outcomes(stage: Stage, position: Position, given: Sequence[str] = ()) -> Out
         if (story := (key, move.lines, move.changes)) not in told:
             told.add(story)
             group.moves.append(move)
-    is_complete = next(every, None) is None
+    is_complete = not list(islice(every, 1))
     if not groups and not barred and is_complete:
         raise BadInput(
             f"no outcome's story has {' and '.join(map(repr, given))}. Leave 'given' out to see them all."
         )
     ordered = sorted(groups.values(), key=lambda group: group.hole is None)
     return Outcomes(ordered, [] if groups else list(barred.items()), is_complete)
+
+
+def _passages(stage: Stage, position: Position) -> Iterator[Passage | None]:
+    """Each way through the step and its chains of events. None is a pause, so that those count as work."""
+    pending: list[tuple[Passage | None, frozenset[Position]]] = [(None, frozenset())]
+    while pending:
+        earlier, seen = pending.pop()
+        start, paused = earlier.end if earlier else position, []
+        for path in paths(stage.program, start):
+            passage = run_step(stage, start, 0, making(path.picks))
+            passage = joined(stage, earlier, passage) if earlier else passage
+            if passage.outcome is not Outcome.NEXT or not stage.is_mid_chain(passage.end.step):
+                yield passage
+            elif passage.end in seen:
+                yield replace(
+                    passage, ending="The chain of events comes round again, and can do so for ever."
+                )
+            else:
+                paused.append((passage, seen | {passage.end}))
+                yield None
+        pending += reversed(paused)
 
 
 def _is_on_a_decision(stage: Stage, rule: str) -> bool:

@@ -159,8 +159,22 @@ def run_step(stage: Stage, start: Position, turns: int, answer: Answer, viewer: 
     )
     passage.ending = teller.ending
     passage.hole = teller.hole(flags) if passage.outcome is Outcome.STOP else None
-    passage.fired = tuple(dict.fromkeys(flag.names[0] for flag in flags if flag.kind == "fired"))
+    fired = dict.fromkeys(flag.names[0] for flag in flags if flag.kind == "fired")
+    passage.fired = tuple(name for name in fired if stage.spec.rules[name].in_force)
     return passage
+
+
+def joined(stage: Stage, earlier: Passage, later: Passage) -> Passage:
+    """A step that paused for events that wait, and what carried it on, as one."""
+    is_whole = later.outcome in (Outcome.NEXT, Outcome.END)
+    move = replace(
+        earlier.move,
+        lines=earlier.move.lines + later.move.lines,
+        changes=changes(stage.lowered, earlier.start, later.end) if is_whole else (),
+        picks=earlier.move.picks + later.move.picks,
+    )
+    fired = tuple(dict.fromkeys(earlier.fired + later.fired))
+    return replace(later, start=earlier.start, move=move, made=earlier.made + later.made, fired=fired)
 
 
 class _Teller:

@@ -75,6 +75,9 @@ def facts(stage: Stage, position: Position, viewer: int | None = None, *, brief:
         if not (brief and made.role in ("status", "internal") and made.var.per_seat and not cells[0]):
             value = _value(made, cells) if can_see(viewer, made, owner) else _back(made, cells)
             found.setdefault(name, {})[field_name(made)] = value
+        if made in stage.tops:
+            top = stage.top(position, made, owner)
+            found[name][f"{field_name(made)} top"] = label(made, top) if top >= 0 else "none"
     return found
 
 
@@ -82,7 +85,9 @@ def _value(made: Field, cells: tuple[int, ...]) -> str:
     if made.role == "pile":
         cards = (label(made, at) for at, copies in enumerate(cells) for _ in range(copies))
         return ", ".join(sorted(cards)) or "none"
-    return ", ".join(label(made, value) for value in cells)
+    items = [label(made, value) for value in cells if not (made.grows and value == made.var.low)]
+    keyed = [f"{key} {item}" for key, item in zip(made.key_names, items, strict=False)]
+    return ", ".join(keyed or items) or "none"
 
 
 def _back(made: Field, cells: tuple[int, ...]) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ruleslawyer.analysis.narration import label
 from ruleslawyer.analysis.playing.influence import affected
-from ruleslawyer.analysis.playing.stage import Stage, is_bookkeeping, named
+from ruleslawyer.analysis.playing.stage import Stage, is_bookkeeping, is_order, named, place_of_key
 from ruleslawyer.analysis.playing.views import TABLE, field_name
 from ruleslawyer.errors import BadInput
 from ruleslawyer.interpreter.machine import trace, value_of
@@ -101,10 +101,22 @@ def position_of(stage: Stage, written: Written) -> Position:
         for made in full:
             if _is_rest(stage, made, full, cells) or (len(full) == 1 and not made.var.per_seat):
                 _count_cards(stage, made, cells, fill=(made, 0) not in given)
+        _check_tops(stage, cells)
     if name := written.get("step"):
         with written.at("step"):
-            step = named(name, [(one.name, at) for at, one in enumerate(stage.program.steps) if at], "step")
+            step = named(name, [(one.name, at) for at, one in enumerate(stage.spec.phases, 1)], "step")
     return Position(step, tuple(tuple(cells[var]) for var in stage.program.fields))
+
+
+def _check_tops(stage: Stage, cells: dict[Var, list[int]]) -> None:
+    for pile, order in stage.tops.items():
+        for owner in range(pile.var.size // pile.width):
+            held = cells[pile.var][owner * pile.width : (owner + 1) * pile.width]
+            kinds, first = [card for card, copies in enumerate(held) if copies], owner * order.width
+            if cells[order.var][first] < 0 and len(kinds) == 1:
+                cells[order.var][first] = kinds[0]
+            if cells[order.var][first] not in (kinds or [-1]):
+                raise BadInput(f"'{pile.name}_top' must say which card of '{pile.name}' lies on top")
 
 
 def _after_setup(stage: Stage) -> tuple[int, dict[Var, list[int]], list[Field]]:
@@ -171,6 +183,7 @@ def _given_cells(stage: Stage, written: Written) -> dict[tuple[Field, int], list
             for made in stage.fields.values()
             if made.var.per_seat == (seat is not None) and not is_bookkeeping(made)
         ]
+        fields += [(f"{name} top", stage.tops[made]) for name, made in fields if made in stage.tops]
         for key, value in entries.items():
             with written.at(section, key):
                 made = named(key, fields, "field")
@@ -190,8 +203,21 @@ def _cells(made: Field, value: object) -> list[int]:
                     f"that is {cards.count(card)} of {label(made, card)}, and the game has {copies}"
                 )
         return [cards.count(card) for card in range(made.width)]
+    if is_order(made):
+        return [_cell(made, value), *[made.var.low] * (made.width - 1)]
     if made.role == "hand" and isinstance(value, list) and len(value) <= 1:
         value = value[0] if value else "none"
+    if isinstance(value, dict) and made.key_names:
+        places = {place_of_key(made, key): item for key, item in value.items()}
+        if not len(value) == len(places) == made.width:
+            raise BadInput(f"'{made.name}' needs each of its keys once: {', '.join(made.key_names)}")
+        value = [places[at] for at in range(made.width)]
+    if made.grows:
+        items = value if isinstance(value, list) else [value]
+        if len(items) > made.width:
+            raise BadInput(f"'{made.name}' holds at most {made.width} items")
+        there = [cell for item in items if (cell := _cell(made, item)) != made.var.low]
+        return there + [made.var.low] * (made.width - len(there))
     values = [value]
     for length in made.dims:
         if not all(isinstance(row, list) and len(row) == length for row in values):
