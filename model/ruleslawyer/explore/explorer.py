@@ -33,7 +33,6 @@ from ruleslawyer.ir.search import Finite, Longest, Loop, Search
 from ruleslawyer.ir.slicing import Slice, sliced
 
 LARGE = 8_000_000  # moves in the coming layer: about as long as compiling the step once more
-_SLOWER = 8  # an unoptimised step
 _SAMPLE = 1000
 _CONFLICT_MET = Flag("surprise", ("conflict",))
 
@@ -69,7 +68,7 @@ class Explorer(Search):
             nonlocal last_layer, last_total
             earlier, last_layer, last_total = last_layer, self.transitions - last_total, self.transitions
             coming = last_layer * min(last_layer / (earlier + 1), 30)
-            effort = max(coming, last_total) * (_SLOWER if self._search.is_slow else 1)
+            effort = max(coming, last_total) * self._search.slowness
             return effort > LARGE and not self._beam and self._search.turns_covered != turns
 
         if (yield from self._follow(turns, is_large)):

@@ -48,7 +48,7 @@ class Grouper:
         kind = SearchingInLanes if isinstance(plain, Searching) else WeighingInLanes
         compiler = kind(plain.cut, plain.reduction, self._bulk)
         compiler.flags = plain.flags
-        return NativeStep(compiler, self._budget, is_worth_it=True)
+        return NativeStep(compiler, self._budget)
 
     @cached_property
     def _kernels(self) -> Kernels:

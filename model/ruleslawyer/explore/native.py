@@ -47,16 +47,17 @@ def too_many_paths() -> BadInput:
 class NativeStep(Generic[C]):
     """Optimising a large step takes seconds, so that waits until the search has shown it to be worth it."""
 
-    def __init__(self, compiler: C, budget: Budget, *, is_worth_it: bool = False) -> None:
+    def __init__(self, compiler: C, budget: Budget) -> None:
         self.compiler: C = compiler
         self.layout, self.program = compiler.layout, compiler.program
         self._assembly, self._budget = compiler.assembly(), budget
         self._libraries: list[jit.Library] = []
         self._shared, self._out = self.new_context(), self.new_scratch(1024)
         self._shared_at = address(self._shared)
-        self.is_small = len(self._assembly) < _SMALL_ASSEMBLY
-        is_cheap = self.is_small and not isinstance(compiler, Tracing)
-        self._load(optimised=is_worth_it or is_cheap or jit.stored(f"True {self._assembly}") is not None)
+        is_small = len(self._assembly) < _SMALL_ASSEMBLY
+        self.slowness = 1 if is_small else 8  # of a move, as long as the step is not optimised
+        is_cheap = is_small and not isinstance(compiler, Tracing)
+        self._load(optimised=is_cheap or jit.stored(f"True {self._assembly}") is not None)
 
     def _load(self, *, optimised: bool) -> None:
         def compile_it() -> bytes:

@@ -48,7 +48,8 @@ class Pusher:
         try:
             for layer in range(1, 2**62):
                 parts = [sums]
-                is_large |= len(states) * table.paths > LARGE * (self.states - len(states) + 1)
+                coming = len(states) * table.paths / max(1, self.states - len(states))
+                is_large |= coming * self._step.slowness > LARGE
                 work = table.grouper.work(states, chances, 0) if is_large else range(len(states))
                 for _ in table.rounds(states.view, work, every_step, chances.view(np.int64)):
                     parts.append(

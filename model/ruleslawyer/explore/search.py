@@ -139,9 +139,8 @@ class NativeSearch(Search):
         self._listed = needed
 
     @property
-    def is_slow(self) -> bool:
-        """Whether the step is so large that it starts out unoptimised."""
-        return not self._step.is_small
+    def slowness(self) -> int:
+        return self._step.slowness
 
     @property
     def is_in_lanes(self) -> bool:

@@ -18,6 +18,7 @@ _FIRST_BITS = 6
 _FULLEST = 0.7
 _PATHS_A_ROUND = 4_000_000  # few enough that Ctrl-C is heard
 _FILED_A_ROUND = 800_000  # few enough that the buckets stay in the cache
+_LANE_GAIN = 12  # so many moves in lanes take about as long as one of the ordinary step
 _PATHS_FOR_A_CREW = 8_000  # below this, waking a thread costs more than it saves
 
 
@@ -97,6 +98,7 @@ class Table:
             self.step.keep_up_with(self._plain_paths)
             step, batches, first, paths = self.step.address, 0, items.start, 16 * len(items)
         else:
+            self.grouper.step.keep_up_with((self.paths - self._plain_paths) // _LANE_GAIN)
             step, batches, first, paths = self.grouper.step.address, address(items), 0, 256 * len(items)
 
         def work(member: int) -> int:
