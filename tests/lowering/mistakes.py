@@ -410,7 +410,7 @@ TOO_MUCH = [
     Mistake("E404", (26, 9), "this has more than 4,096 elements", step="x = range(4097)"),
     Mistake(
         "E405",
-        (27, 13),
+        (26, 5),
         "the rules take too long to unfold",
         hint="Loops and helpers are written out in full. Split the work over several steps.",
         step="for _ in range(4000):\n    x = range(4000)",

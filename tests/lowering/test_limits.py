@@ -61,6 +61,8 @@ def test_too_much_is_refused(code, body, rest):
     [
         ("table.n = len(range(4096)) % 7", ""),
         (f"table.n = {2**63 - 1} % 7", ""),
+        ("for a in range(900):\n    if a < 1:\n        show([roll(range(999))])", ""),
+        ("for a in range(900):\n    show([roll(range(max(1, 999 - 999 * a)))])", ""),
         ("announce(E0())", chain_of_events(16)),
         ("announce(Ping())", reactions(5)),
         ("x = table.n\nfor _ in range(99):\n    x = (x < table.m) == (x > 0)\ntable.n = x", ""),

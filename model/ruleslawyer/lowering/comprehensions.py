@@ -13,6 +13,7 @@ from ruleslawyer.lowering.expressions import Indexable, bind, evaluate, short_ci
 from ruleslawyer.lowering.holes import present
 from ruleslawyer.lowering.library import LAZY, Builtin
 from ruleslawyer.lowering.loops import each
+from ruleslawyer.lowering.pace import paced
 from ruleslawyer.lowering.spec import Scope
 from ruleslawyer.lowering.values import (
     NONE,
@@ -97,7 +98,10 @@ class Comprehension:
                     undecided = ctx.out.tame(ex.both(undecided, ex.negate(decides)))
 
         writes, start = len(ctx.journal), len(ctx.out.code)
-        each(ctx, source, visit)
+        # An early stop or a test may leave later rounds with nothing to do.
+        is_whole = self.consumer not in _STOP_EARLY and not loops[0].ifs
+        code = (loops[0].target, *loops[1:], self.element)
+        each(ctx, source, paced(ctx, code, source.entries, visit) if is_whole else visit)
         if source.order and self.consumer in _STOP_EARLY:
             self._must_only_have_looked(writes, start)
         order = Order.MIXED if len(loops) > 1 and any(orders) else source.order

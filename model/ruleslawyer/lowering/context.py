@@ -169,10 +169,21 @@ class Context:
         finally:
             self.mode = outer
 
+    @property
+    def spent(self) -> tuple[int, int]:
+        """The work so far, and the operations."""
+        return self._work, self.out.nodes
+
+    def expect(self, work: int, nodes: int) -> None:
+        """Refuses the spec now, if this much more would be too much."""
+        with self.uncounted():
+            self.out.charge(nodes)
+            self.work(work)
+
     @contextmanager
     def uncounted(self) -> Iterator[None]:
-        """For code that we add ourselves, which must not take a spec past its limits."""
-        counts = self._work, self.out.nodes
+        """For what must not bring a spec closer to its limits, such as code that we add ourselves."""
+        counts = self.spent
         yield
         self._work, self.out.nodes = counts
 

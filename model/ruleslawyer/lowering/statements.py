@@ -22,6 +22,7 @@ from ruleslawyer.lowering.local_lists import own_list, with_item
 from ruleslawyer.lowering.loops import each
 from ruleslawyer.lowering.merging import Locals, remake
 from ruleslawyer.lowering.operators import arithmetic, item_of, joined
+from ruleslawyer.lowering.pace import paced
 from ruleslawyer.lowering.spec import Declared, Scope
 from ruleslawyer.lowering.values import NONE, Distinct, Item, Scalar, Seq, Unusable, Value, seq, split
 
@@ -277,7 +278,7 @@ def _for(ctx: Context, scope: Scope, loop: ast.For) -> None:
         _fork(ctx, scope, entry.there, lower, lambda: None)
 
     def all_rounds(after_loop: Exit) -> Locals:
-        each(ctx, items, partial(visit, after_loop))
+        each(ctx, items, paced(ctx, (loop.target, *loop.body), items.entries, partial(visit, after_loop)))
         return Locals(scope.names)
 
     _adopt(ctx, scope, ctx.out.block(all_rounds), before)
