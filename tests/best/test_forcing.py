@@ -83,7 +83,7 @@ def test_probability_1_is_not_whatever_chance_does():
 
 def test_a_strategy_does_not_put_off_its_win_for_ever():
     check = judged("board.right = decide(Call(BOB)).face == 1", over="board.right")
-    assert check.strategy.table[1:] == (("any position", "Bob calls 1."),)
+    assert check.strategy.table[1:] == (("Bob calls 1.",),)
 
 
 def test_slips_count():
@@ -113,4 +113,53 @@ def test_a_sentence_that_tells_a_secret_is_no_choice(needed, verdict):
     spec = spec.replace("calls {face}", "calls {'her coin' if face == ANN.coin else 'the other face'}")
     check = api.verify(write_game(spec, CLAIM.format(options=""))).checks[0]
     assert check.verdict == verdict
-    assert not check.strategy or check.strategy.table[1:] == (("any position", "Bob chooses face 1."),)
+    assert not check.strategy or check.strategy.table[1:] == (("Bob chooses face 1.",),)
+
+
+BOMB = '''
+game("Bomb", players=2)
+
+class Card(Kind):
+    copies: int
+
+BOMB, SAFE = Card("Bomb", 1), Card("Safe", 2)
+
+class Player(Seat): ...
+
+class Board(Table):
+    deck: Pile[Card] = pile(full=True)
+    over: bool = False
+    right: bool = False
+
+board = Board()
+
+class Call(Decision):
+    """{player} calls {"bomb" if bomb else "safe"}."""
+    player: Player
+    bomb: bool = among((False, True))
+
+ANN, BOB = Player.at(0), Player.at(1)
+
+@setup
+def hiding() -> None:
+    board.deck.remove(BOMB)
+    board.deck.put_anywhere(BOMB, by=ANN)
+
+@step
+def calling() -> None:
+    board.right = decide(Call(BOB)).bomb == (board.deck.draw() is BOMB)
+    board.over = True
+
+@rule("Book")
+def the_end() -> Ending | None:
+    """Bob wins if he is right."""
+    return ending(winners=BOB if board.right else ANN) if board.over else None
+'''
+
+
+def test_only_open_hands_show_where_a_card_was_put():
+    game = write_game(BOMB, CLAIM.format(options=""))
+    assert api.verify(game).checks[0].verdict == "unknown"
+    report = api.odds(game, policy="best")
+    assert (report.open_hands, report.measures["win[1]"].exact) == (True, 1)
+    assert report.strategy.table[1][0].startswith("card 1 of deck is")

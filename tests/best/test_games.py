@@ -38,7 +38,7 @@ def test_pig_to_100():
 def test_a_short_game_of_pig_has_a_fraction_and_a_rule_of_one_row():
     report = api.odds("pig", policy="best", settings={"goal": 2})
     assert report.measures["win[0]"].exact == Fraction(5, 6) / (1 - Fraction(1, 36))
-    assert report.strategy.table[1:] == (("any position", "Ann chooses to roll."),)
+    assert report.strategy.table[1:] == (("Ann chooses to roll.",),)
 
 
 @pytest.mark.parametrize("game", ["tic-tac-toe", "connect-four"])
@@ -47,7 +47,7 @@ def test_a_draw_is_half_each(game):
 
 
 def test_the_strategy_for_nim_leaves_heaps_that_cancel():
-    rows = [play for _, play in api.odds("nim", policy="best").strategy.table if play.startswith("Leave")]
+    rows = [play for *_, play in api.odds("nim", policy="best").strategy.table if play.startswith("Leave")]
     heaps = [map(int, play.removeprefix("Leave heaps ").removesuffix(".").split(",")) for play in rows]
     assert {reduce(xor, own) for own in heaps} == {0}
 

@@ -64,5 +64,5 @@ def _decided(job: Job, claim: Claim) -> Check:
         claim, "proved", f"Best play{' with open hands' * goal.hides_something} forces it{through}."
     )
     with suppress(LimitReached):
-        return replace(check, strategy=strategy(walker, claim.slips, low, job.spec.turn_word))
+        return replace(check, strategy=strategy(walker, claim.slips, low, job.spec.turn_word, briefly=True))
     return check

@@ -7,6 +7,7 @@ from ruleslawyer.analysis.best.rows import Choice, Situation
 from ruleslawyer.analysis.best.walking import Chosen, Halt, Part, Standing, Walker
 from ruleslawyer.analysis.exact import TooCostly
 from ruleslawyer.analysis.narration import label, sentence, spoken, subscripts, table_rows
+from ruleslawyer.analysis.playing.stage import is_order
 from ruleslawyer.ir.program import Choose, Outcome, Position
 from ruleslawyer.lowering.fields import Field
 from ruleslawyer.results import seat_name
@@ -101,6 +102,9 @@ class Turn:
                     name = f"{seat_name(owner)}'s {name}" if made.var.per_seat else name
                     if made.role == "pile":
                         facts[f"the number of {label(made, cell)} in {name}"] = value
+                    elif is_order(made):
+                        pile = name.removesuffix("order") + made.var.name.split(".")[-2].replace("_", " ")
+                        facts[f"card {cell + 1} of {pile}"] = "unknown" if value < 0 else label(made, value)
                     else:
                         is_number = not made.sort.labels() and not (made.optional and value == made.var.low)
                         facts[name + subscripts(made, cell)] = value if is_number else label(made, value)

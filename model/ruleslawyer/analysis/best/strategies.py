@@ -24,10 +24,13 @@ _FEW_ROWS, _MOST_ROWS = 8, 40
 _MOST_EDGES = 8_000
 _MOST_STATEMENTS = 600_000
 _MOST_STEPS_TO_OPEN = 20
+_BRIEFLY = 8  # times less effort
 
 
-def strategy(walker: Walker, left: int, worth: float, turn_word: str) -> Strategy | None:
-    """`worth` is what the solver has shown that the side can force."""
+def strategy(
+    walker: Walker, left: int, worth: float, turn_word: str, *, briefly: bool = False
+) -> Strategy | None:
+    """`worth` is what the solver has shown that the side can force. `briefly` soon gives up on a table."""
     contest = walker.contest
     if worth <= contest.bottom:
         return None
@@ -36,7 +39,9 @@ def strategy(walker: Walker, left: int, worth: float, turn_word: str) -> Strateg
         walker.solver.value(walker.state(walker.start(left)))
     if contest.is_team and worth and not (contest.has_chance or left or contest.slip_chance):
         return _plan(walker, int(worth), turn_word)
-    return table(walker, left, worth, shown_only=False) or _opening(walker, left)
+    found = table(walker, left, worth, shown_only=False, haste=_BRIEFLY if briefly else 1)
+    more = " 'verify odds --policy best' looks further." * briefly
+    return found or _opening(walker, left, f"No table that is short enough to print was found.{more}")
 
 
 def _title(walker: Walker, what: str, *, shown_only: bool = False) -> str:
@@ -60,12 +65,12 @@ def _plan(walker: Walker, worth: int, turn_word: str) -> Strategy:
     )
 
 
-def table(walker: Walker, left: int, worth: float, *, shown_only: bool) -> Strategy | None:
+def table(walker: Walker, left: int, worth: float, *, shown_only: bool, haste: int = 1) -> Strategy | None:
     """Nothing unless a short table is found, and the interpreter bears out that it forces `worth`."""
-    walker.work, walker.most_work = 0, _MOST_STATEMENTS
+    walker.work, walker.most_work = 0, _MOST_STATEMENTS // haste
     cases, tables = Cases(walker, left), list[list[Row]]()
     try:
-        known = _best_moves(walker, cases, left)
+        known = _best_moves(walker, cases, _distances(walker, left, _MOST_EDGES // haste))
         for view in _fair_views(known) if shown_only else [Turn.by_choice, Turn.by_result]:
             with suppress(TooCostly):
                 if not tables or len(tables[0]) > _FEW_ROWS:
@@ -77,12 +82,14 @@ def table(walker: Walker, left: int, worth: float, *, shown_only: bool) -> Strat
     if not tables:
         return None
     rows = min(tables, key=lambda rows: sum(3 + len(row.tests) for row in rows))
-    how = "Follow the first row that fits" + " and that the rules allow" * (not shown_only) + "."
-    listed = [(row.condition() or "any position", " ".join(row.choice)) for row in rows]
+    has_tests = any(row.tests for row in rows)
+    needs = ["that fits"] * has_tests + ["that the rules allow"] * (not shown_only)
+    how = f"Follow the first row {' and '.join(needs)}." if needs else "Always play the same."
+    listed = [("when", "play"), *((row.condition() or "any position", " ".join(row.choice)) for row in rows)]
     return Strategy(
         _title(walker, "A strategy", shown_only=shown_only),
         (how if rows else "There is nothing to choose.",),
-        (("when", "play"), *listed) if rows else (),
+        tuple(row[not has_tests :] for row in listed) if rows else (),
         f"The interpreter replayed it against every case: {counted(len(known), 'situation')} in all.",
     )
 
@@ -93,10 +100,10 @@ def _fair_views(known: dict[Turn, Chosen]) -> list[View]:
     return [Turn.as_shown, Turn.by_values] if len(dict(meanings)) == len(meanings) else [Turn.by_values]
 
 
-def _best_moves(walker: Walker, cases: Cases, left: int) -> dict[Turn, Chosen]:
+def _best_moves(walker: Walker, cases: Cases, distance: Callable[[Node], float]) -> dict[Turn, Chosen]:
     """Where it makes no difference, leads back to positions and choices that the table has anyway."""
     known, used, reached = dict[Turn, Chosen](), Counter[tuple[Var, int]](), set[State]()
-    root, distance = cache(walker.solver.choices), _distances(walker, left)
+    root = cache(walker.solver.choices)
 
     def preference(site: Var, pick: int, to: Node) -> tuple[float, ...]:
         is_new = to.kind != nodes.POSITION or to.state() not in reached
@@ -136,7 +143,7 @@ def _checked(
         yield rows
 
 
-def _distances(walker: Walker, left: int) -> Callable[[Node], float]:
+def _distances(walker: Walker, left: int, most_edges: int) -> Callable[[Node], float]:
     """How far a node is from the end. Among equally good choices, some may go round for ever."""
     solver = walker.solver
 
@@ -148,7 +155,7 @@ def _distances(walker: Walker, left: int) -> Callable[[Node], float]:
         return good_edges(node)[: None if solver.met_loops else 1]
 
     # This also refuses a large strategy long before the interpreter would.
-    graph, numbers = unfolded(solver, walker.state(walker.start(left)), follow, _MOST_EDGES)
+    graph, numbers = unfolded(solver, walker.state(walker.start(left)), follow, most_edges)
     if not solver.met_loops:
         return lambda _: 0
     order: dict[Hashable, int] = {at: place for place, at in enumerate(way_out(graph, nodes.MOST))}
@@ -163,7 +170,7 @@ def _distances(walker: Walker, left: int) -> Callable[[Node], float]:
     return distance
 
 
-def _opening(walker: Walker, left: int) -> Strategy | None:
+def _opening(walker: Walker, left: int, why: str) -> Strategy | None:
     """The side's first real choice, in one way that the game can begin."""
     standing, story = walker.start(left), list[str]()
     for _ in range(_MOST_STEPS_TO_OPEN):
@@ -177,7 +184,7 @@ def _opening(walker: Walker, left: int) -> Strategy | None:
                 if node.low > walker.contest.bottom and any(len(part.options) > 1 for part in ours):
                     words = (walker.words(standing, chosen, parts, part, planned[part.pick]) for part in ours)
                     before = " ".join([*story, *map(sentence, halt.told)])
-                    lines = ["No table that is short enough to print was found."]
+                    lines = [why]
                     lines += [f"If the game begins: {before}", "Then: "] if before else ["Open with: "]
                     return Strategy(_title(walker, "The opening"), (*lines[:-1], lines[-1] + " ".join(words)))
                 chosen |= planned | {move: 0}
