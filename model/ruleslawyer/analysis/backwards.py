@@ -6,14 +6,15 @@ given a game in which every choice is chance, settles one loop at a time, but al
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
 from ruleslawyer.analysis.rewriting import changed
 from ruleslawyer.budget import Budget, LimitReached
-from ruleslawyer.explore.contest import Contest
+from ruleslawyer.explore.contest import LOPSIDED, Contest
 from ruleslawyer.explore.solver import OutOfWork, Solver
 from ruleslawyer.ir import expr as ex
-from ruleslawyer.ir.program import Choose, Each, Finish, Outcome, Picker, Program, Reward, Stmt, walk
+from ruleslawyer.ir.program import Choose, Each, Finish, Mark, Outcome, Picker, Program, Reward, Stmt, walk
 from ruleslawyer.results import Stats
 
 _MOST_MEASURES = 12
@@ -28,6 +29,13 @@ class Settled(NamedTuple):
     stats: Stats
 
 
+class _Solved(NamedTuple):
+    bounds: tuple[float, float]
+    stats: Stats
+    has_loops: bool
+    has_holes: bool
+
+
 def from_the_end(program: Program, budget: Budget) -> Settled | None:
     """None where this is not the better way."""
     choices = (stmt for step in program.steps for stmt in walk(step.body) if isinstance(stmt, Choose))
@@ -37,21 +45,21 @@ def from_the_end(program: Program, budget: Budget) -> Settled | None:
     if len(measures) > _MOST_MEASURES or any(not one.once and (one.low or one.high) for one in measures):
         return None
     with suppress(OutOfWork, LimitReached):
-        (_, stopped), stats, has_loops = _solved(program, None, budget)
-        if not has_loops:
+        solved = cache(partial(_solved, program, budget))
+        given = [at for at, one in enumerate(measures) if one.low or one.high]
+        first = solved(given[0] if given else None)
+        if not first.has_loops:
             return None
-        sums = [
-            _solved(program, at, budget)[0] if one.low or one.high else (0.0, 0.0)
-            for at, one in enumerate(measures)
-        ]
+        stopped = solved(None).bounds[1] if first.has_holes else 0.0
+        sums = [solved(at).bounds if at in given else (0.0, 0.0) for at in range(len(measures))]
         ranges = (one.high - min(0, one.low) for one in measures)
         if all(high - low <= _CLOSE * span for (low, high), span in zip(sums, ranges, strict=True)):
-            return Settled(sums, stopped, stats)
+            return Settled(sums, stopped, first.stats)
     return None
 
 
-def _solved(program: Program, measure: int | None, budget: Budget) -> tuple[tuple[float, float], Stats, bool]:
-    """With no measure, the chance of meeting a hole. Also says whether play can repeat."""
+def _solved(program: Program, budget: Budget, measure: int | None) -> _Solved:
+    """With no measure, the chance of meeting a hole."""
 
     def change(stmt: Stmt) -> list[Stmt]:
         match stmt:
@@ -62,7 +70,8 @@ def _solved(program: Program, measure: int | None, budget: Budget) -> tuple[tupl
             case Reward():
                 return [Reward(0, stmt.amount)] if stmt.measure == measure else []
             case Finish(outcome=Outcome.STOP):
-                return [*[Reward(0, ex.ONE)] * (measure is None), Finish(Outcome.END)]
+                # Chance leaves no position out, so the contest's one flag can tell whether any hole is met.
+                return [Mark(LOPSIDED), *[Reward(0, ex.ONE)] * (measure is None), Finish(Outcome.END)]
         return [stmt]
 
     low, high = (0, 1) if measure is None else (program.measures[measure].low, program.measures[measure].high)
@@ -70,4 +79,4 @@ def _solved(program: Program, measure: int | None, budget: Budget) -> tuple[tupl
     solver = Solver(contest, budget, most_work=_MOST_PATHS)
     bounds = solver.value(solver.state(program.start(), {}))
     stats = Stats(solver.states, solver.paths, complete=True, symmetry=solver.symmetry.name.lower())
-    return bounds, stats, solver.met_loops
+    return _Solved(bounds, stats, solver.met_loops, solver.met_lopsided)
