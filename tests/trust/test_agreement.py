@@ -108,3 +108,7 @@ def no(_: Sure) -> bool:
 def test_one_loop_passes_a_hole_and_another_does_not(disputed):
     game = write_game(TWO_LOOPS.format(disputed=disputed), ENDS)
     assert assert_same_answers(game, ({},)).checks[0].verdict == "refuted"
+
+
+def test_the_longest_game_in_lanes_where_no_play_takes_a_turn():
+    assert "in lanes" in try_recipe(Recipe(("arrays", "shields", "stacks", "statuses"), 1, False, 0))

@@ -19,6 +19,7 @@ class LongestSearch(NativeSearch):
         super()._expand(first, last, wanted, turns)
 
     def longest(self) -> Longest:
+        self._deepest = 0, self._chain_to(0)
         for _ in self.run():
             pass
         turns, chain = self._deepest
