@@ -118,6 +118,8 @@ class Value:
         """The value, or None where the bounds are too far apart to name one."""
         if self.estimate is not None:
             return self.estimate
+        if self.exact is not None:
+            return float(self.exact)
         if self.high - self.low <= 1e-10 * max(abs(self.low), abs(self.high)) < float("inf"):
             return (self.low + self.high) / 2
         return None
