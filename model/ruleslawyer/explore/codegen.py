@@ -49,6 +49,7 @@ class Rest:
     live: list[Var]
     lower: Callable[[Frame], None]
     name: str = ""
+    is_rare: bool = False
 
 
 Exits = dict[Label, Rest | str]  # a label in the same function, or the function to call
@@ -111,7 +112,8 @@ class Compiler:
             arguments = "".join(f", i64 {name}" for name in words + names)
             code = Function(
                 self.module,
-                f"define internal fastcc ptr {rest.name}(ptr %out, ptr noalias %context{arguments})",
+                f"define internal fastcc ptr {rest.name}(ptr %out, ptr noalias %context{arguments})"
+                + " noinline" * rest.is_rare,
             )
             rest.lower(Frame(code, self.layout, words, dict(zip(given, names, strict=True))))
             code.finish()

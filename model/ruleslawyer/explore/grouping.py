@@ -74,7 +74,10 @@ class Grouper:
         lists = (
             spare.ravel()[len(states) * part // at.PARTS :][: places[0, part]] for part in range(at.PARTS)
         )
-        return np.sort(np.concatenate(list(lists)))
+        ordered = np.sort(np.concatenate(list(lists)))
+        # Each part of a round takes every PARTS-th batch, and is to get a run of neighbours.
+        dealt, left_over = np.split(ordered, [len(ordered) - len(ordered) % at.PARTS])
+        return np.concatenate([dealt.reshape(at.PARTS, -1).T.ravel(), left_over])
 
 
 def one_by_one(batches: Words) -> Words:

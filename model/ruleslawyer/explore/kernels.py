@@ -32,22 +32,33 @@ from ruleslawyer.explore.sifting import AHEAD, combined, emptied, file_all, file
 
 
 @inner
+def _first_of(batch: int) -> int:
+    return batch >> at.WIDTH_BITS & 0xFFFFFFFF
+
+
+@inner
 def _expand_part(job_at: int, part: int, scratch: int, scratch_end: int, lines: int) -> None:
     job, size = words_at(job_at), 8 * state_words()
     shared = job[at.CONTEXTS] + 8 * part * job[at.CONTEXT_WORDS]
-    step, payloads, batches, items = (
-        job[at.STEP],
-        job[at.PAYLOADS],
-        job[at.BATCHES],
-        job[at.LAST] - job[at.FIRST],
+    step, payloads, batches, first = job[at.STEP], job[at.PAYLOADS], job[at.BATCHES], job[at.FIRST]
+    recent, items = job[at.RECENT] + part * (size << at.RECENT_BITS), job[at.LAST] - first
+    # A part takes a stretch of the states, or every PARTS-th batch.
+    stride = at.PARTS if batches else 1
+    first, last = (
+        (part, items)
+        if batches
+        else (first + items * part // at.PARTS, first + items * (part + 1) // at.PARTS)
     )
-    recent = job[at.RECENT] + part * (size << at.RECENT_BITS)
-    start, last = scratch, job[at.FIRST] + items * (part + 1) // at.PARTS
-    for item in range(job[at.FIRST] + items * part // at.PARTS, last):
+    start = scratch
+    for item in range(first, last, stride):
         if batches:
-            index = words_at(batches)[item] >> at.WIDTH_BITS & 0xFFFFFFFF
+            index = _first_of(words_at(batches)[item])
             words_at(shared)[context.WIDTH] = words_at(batches)[item] % at.LANES + 1
             payload = payloads + 8 * index if payloads else index
+            coming = words_at(batches)[item + stride if item + stride < last else item]
+            for lane in range(_first_of(coming), _first_of(coming) + coming % at.LANES + 8, 8):
+                prefetch(job[at.STATES] + size * lane)
+                prefetch(payloads + 8 * lane if payloads else scratch)
         else:
             index, payload = item, words_at(payloads)[item] if payloads else item
         words_at(shared)[context.LIMIT] = scratch_end - at.PILED_UP + start - scratch
@@ -58,7 +69,7 @@ def _expand_part(job_at: int, part: int, scratch: int, scratch_end: int, lines: 
             return
         words_at(shared)[context.PATHS] += (end - start) // (size + 8) + words_at(shared)[context.ENDS]
         start = end
-        if end - scratch >= at.PILED_UP or item + 1 == last:
+        if end - scratch >= at.PILED_UP or item + stride >= last:
             start = scratch
             if payloads:
                 file_all(job_at, part, scratch, combined(scratch, end, recent) if batches else end)
@@ -91,7 +102,12 @@ def _absorb_bucket(shard_at: int, start: int, end: int, weighing: bool) -> int:
         prefetch(base + stride * home_of(hash_of(found), bits))
     for found in range(start, end, record):
         if found + AHEAD * record < end:
-            prefetch(base + stride * home_of(hash_of(found + AHEAD * record), bits))
+            coming = base + stride * home_of(hash_of(found + AHEAD * record), bits)
+            prefetch(coming)
+            if not weighing:
+                prefetch(
+                    coming + 8 * at.LINE_WORDS
+                )  # many of these are here because their first line is full
         place = base + stride * probe(base, bits, stride, found, home_of(hash_of(found), bits))
         if words_at(place)[0] == 0:
             copy(found, place, state_words())
@@ -122,27 +138,38 @@ def absorb(job_at: int, table: int, weighing: int) -> int:
 
 
 def gather(job_at: int, states: int, parents: int) -> int:
-    """Lists the new states of a round."""
-    job, record, listed = words_at(job_at), 8 * (state_words() + 1), 0
-    for bucket in range(at.PARTS * at.SHARDS):
-        start = job[at.BUCKETS] + bucket * job[at.BUCKET_WORDS] * 8
-        for found in range(start, start + words_at(job[at.FILLS])[bucket], record):
-            copy(found, states + 8 * listed * state_words(), state_words())
-            numbers_at(parents)[listed] = words_at(found)[state_words()]
-            listed += 1
-    return listed
+    """Takes parts until none is left, and lists their new states."""
+    job, record = words_at(job_at), 8 * (state_words() + 1)
+    fills = words_at(job[at.FILLS])
+    while True:
+        part, listed = take_ticket(job_at + 8 * at.TICKET), 0
+        if part >= at.PARTS:
+            return 0
+        for bucket in range(part * at.SHARDS):
+            listed += fills[bucket] // record
+        for bucket in range(part * at.SHARDS, (part + 1) * at.SHARDS):
+            start = job[at.BUCKETS] + bucket * job[at.BUCKET_WORDS] * 8
+            for found in range(start, start + fills[bucket], record):
+                copy(found, states + 8 * listed * state_words(), state_words())
+                numbers_at(parents)[listed] = words_at(found)[state_words()]
+                listed += 1
+
+
+@inner
+def _rehash(old: int, slots: int, shard_at: int, words: int) -> None:
+    base, bits, stride = words_at(shard_at)[at.BASE], words_at(shard_at)[at.BITS], 8 * words
+    for found in range(old, old + slots * stride, stride):
+        if words_at(found)[0] != 0:
+            copy(
+                found, base + stride * probe(base, bits, stride, found, home_of(hash_of(found), bits)), words
+            )
 
 
 def rehash(old: int, slots: int, shard_at: int, weighing: int) -> int:
-    shard, stride = words_at(shard_at), 8 * (state_words() + weighing)
-    base, bits = shard[at.BASE], shard[at.BITS]
-    for slot in range(slots):
-        found = old + slot * stride
-        if words_at(found)[0] != 0:
-            place = base + stride * probe(base, bits, stride, found, home_of(hash_of(found), bits))
-            copy(found, place, state_words())
-            if weighing:
-                words_at(place)[state_words()] = words_at(found)[state_words()]
+    if weighing:
+        _rehash(old, slots, shard_at, state_words() + 1)
+    else:
+        _rehash(old, slots, shard_at, state_words())
     return 0
 
 

@@ -17,7 +17,7 @@ from ruleslawyer.explore.llvm import Function, literal
 from ruleslawyer.explore.shapes import LANES
 from ruleslawyer.explore.symmetry import Reduction
 from ruleslawyer.ir import expr as ex
-from ruleslawyer.ir.expr import Expr
+from ruleslawyer.ir.expr import Expr, Var
 from ruleslawyer.ir.program import Choose, Finish, Outcome, Set, Stmt
 from ruleslawyer.ir.slicing import Slice
 
@@ -26,6 +26,9 @@ _MEMO_BITS = 7
 # The words of a batch's own memory: a word for each lane, the memo of successors, then a row for each cell.
 OWN, _MEMO = 0, LANES
 _ROWS = _MEMO + (2 << _MEMO_BITS)
+# A row has a byte for each lane, and then, if the cell has few values, the lanes that hold each.
+_FEW = 8
+_ROW_WORDS = LANES // 8 + _FEW
 
 
 def splat(code: Function, value: str, kind: str) -> str:
@@ -75,7 +78,7 @@ class InLanes(Compiler):
     def on_entry(self, frame: Frame) -> None:
         super().on_entry(frame)
         code, width = frame.code, frame.code.load(frame.code.at("%context", context.WIDTH))
-        memory = code.slot(f"[{_ROWS + self._rows * LANES // 8} x i64], align 64")
+        memory = code.slot(f"[{_ROWS + self._rows * _ROW_WORDS} x i64], align 64")
         code.store(code.at("%context", context.BATCH), memory, "ptr")
         code.store(code.at("%context", context.FIRST_STATE), "%state", "ptr")
         code.clear(code.at(memory, _MEMO), 1 << _MEMO_BITS)
@@ -94,7 +97,11 @@ class InLanes(Compiler):
                 cell = code.load(windows[start], BYTES)
                 for verb, amount in (("lshr", spot.shift - start[1]), ("and", spot.mask), ("add", var.low)):
                     cell = code.op(verb, cell, f"splat (i8 {(amount + 128) % 256 - 128})", BYTES)
-                code.store(code.at(memory, _ROWS + (first + at) * LANES // 8), cell, BYTES)
+                row = _ROWS + (first + at) * _ROW_WORDS
+                code.store(code.at(memory, row), cell, BYTES)
+                for value in range(var.low, var.high_at(at) + 1) if var.high - var.low < _FEW else ():
+                    holders = self._where(code, lanes, "icmp eq", cell, f"splat (i8 {value})")
+                    code.store(code.at(memory, row + LANES // 8 + value % _FEW), holders)
 
     @cached_property
     def _windows(self) -> dict[tuple[int, int, int], tuple[int, int]]:
@@ -123,6 +130,16 @@ class InLanes(Compiler):
         frame.assign(self.registers["lanes"], ex.ZERO, lanes)
         frame.set_words(self._changed(frame.code, self.leader(frame), changes))
 
+    def _row(self, code: Function, row: str) -> str:
+        return self.batch(code, code.op("add", code.op("mul", row, _ROW_WORDS), _ROWS))
+
+    def _cell(self, frame: Frame, var: Var, index: Expr) -> tuple[str, str]:
+        """The number of its row, and what the leader had there when the step began."""
+        code = frame.code
+        row = code.op("add", frame.number(index), self._first_row[var])
+        place = code.value(f"getelementptr i8, ptr {self._row(code, row)}, i64 {self.leader(frame)}")
+        return row, code.load(place, "i8")
+
     def _vector(self, frame: Frame, expr: Expr) -> str:
         """The value in every lane. Those that are not on this path hold nonsense."""
         code = frame.code
@@ -130,11 +147,9 @@ class InLanes(Compiler):
             now = _byte(code, frame.number(expr))
             if expr.var not in self.bulk:
                 return splat(code, now, "i8")
-            cell = code.op("add", frame.number(expr.args[0]), self._first_row[expr.var])
-            row = self.batch(code, code.op("add", code.op("mul", cell, LANES // 8), _ROWS))
-            then = code.load(code.value(f"getelementptr i8, ptr {row}, i64 {self.leader(frame)}"), "i8")
+            row, then = self._cell(frame, expr.var, expr.args[0])
             change = splat(code, code.op("sub", now, then, "i8"), "i8")
-            return code.op("add", code.load(row, BYTES), change, BYTES)
+            return code.op("add", code.load(self._row(code, row), BYTES), change, BYTES)
         a, *others = (self._vector(frame, arg) for arg in expr.args)
         if expr.op in ("add", "sub", "and", "or"):
             return code.op(expr.op, a, others[0], BYTES)
@@ -162,6 +177,25 @@ class InLanes(Compiler):
         if not isinstance(stmt, Set):
             return super()._nested(frame, stmt, then, exits)
         assert isinstance(then, Rest)
+        code, cells = frame.code, [cell for cell in ex.loads(stmt.value) if cell[0] in self.bulk]
+        if len(cells) > 2 or any(var.high - var.low >= _FEW for var, _ in cells):
+            return self._part(frame, stmt, then)
+        # Mostly the lanes began with the same values in these cells, and then no vector is needed.
+        alike = self.lanes(frame)
+        for var, index in cells:
+            row, then_value = self._cell(frame, var, index)
+            few = code.op("and", code.value(f"zext i8 {then_value} to i64"), _FEW - 1)
+            entry = code.op("add", code.op("add", code.op("mul", row, _ROW_WORDS), _ROWS + LANES // 8), few)
+            alike = code.op("and", alike, code.load(self.batch(code, entry)))
+        _, otherwise = code.fork(code.op("icmp eq", alike, self.lanes(frame)))
+        frame.assign(stmt.var, ex.ZERO, frame.number(stmt.value))
+        self._go(frame, then)
+        code.label(otherwise)
+        read = (var for var, _ in ex.loads(stmt.value) if var not in self.layout.spots)
+        live = list(dict.fromkeys([*then.live, *read]))
+        return self._go(frame, Rest(live, lambda apart: self._part(apart, stmt, then), is_rare=True))
+
+    def _part(self, frame: Frame, stmt: Set, then: Rest) -> None:
         code, left, vector = frame.code, frame.code.slot(), self._vector(frame, stmt.value)
         code.store(left, self.lanes(frame))
         with self.calling(frame) as out, code.loop(left) as lanes:
@@ -173,7 +207,6 @@ class InLanes(Compiler):
             self.call_into(frame, then, out)
             with code.when(code.op("icmp ne", others, 0)):
                 self._lead(frame, others, self._changes(frame, frame.words()))
-        return None
 
     def _choice(self, frame: Frame, choose: Choose, rest: Rest) -> None:
         if not any(varies(weight, self.bulk) for weight in choose.weights):

@@ -132,10 +132,10 @@ class NativeSearch(Search):
         if needed > len(self._states):
             # Pages cost nothing until they are written, so few and large steps keep the copying small.
             self._budget.reserve(needed * size)
-            room = max(needed, min(16 * needed, self._budget.memory // (2 * size)))
+            room = max(needed, min(needed * max(16, needed >> 12), self._budget.memory // (2 * size)))
             self._states = _with_room(self._states[: self._listed], room)
             self._parents = _with_room(self._parents[: self._listed], room)
-        self._table.gather(self._states[self._listed :], self._parents[self._listed :])
+        self._table.gather(self._states[self._listed : needed], self._parents[self._listed : needed])
         self._listed = needed
 
     @property

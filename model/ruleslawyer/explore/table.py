@@ -86,6 +86,7 @@ class Table:
             yield len(self) - before
             growth = min(4, _PATHS_A_ROUND / (paths + 1), _FILED_A_ROUND / (filed + 1))
             work, size = work[size:], max(1, min(1 << 18, int(len(items) * growth)))
+            size -= size % at.PARTS * (size > at.PARTS)  # each part then goes on where it left off
 
     def _together(self, work: Callable[[int], int], paths: int) -> None:
         self._job[at.TICKET] = 0
@@ -142,7 +143,8 @@ class Table:
             self.crew.run(move, len(batch))
 
     def gather(self, states: Words, parents: np.ndarray) -> None:
-        self.kernels.gather(address(self._job), address(states), address(parents))
+        targets = address(states), address(parents)
+        self._together(lambda _: self.kernels.gather(address(self._job), *targets), len(parents) // 4)
 
     def drain(self) -> tuple[Words, Words]:
         """Empties a weighing table into its states and their chances, the latter as raw words."""
