@@ -33,6 +33,7 @@ from ruleslawyer.ir.search import Finite, Longest, Loop, Search
 from ruleslawyer.ir.slicing import Slice, sliced
 
 LARGE = 8_000_000  # moves in the coming layer: about as long as compiling the step once more
+_YOUNG = 10_000_000  # moves. So early, it pays to start once more if the flags raised since free a field.
 _SAMPLE = 1000
 _CONFLICT_MET = Flag("surprise", ("conflict",))
 
@@ -60,6 +61,7 @@ class Explorer(Search):
         self.symmetry, self.is_reduced = self._search.symmetry, self._search.is_reduced
         self._routes: dict[Flag, Callable[[], Route]] = {}
         self._checks_progress = False
+        self._leaner: Slice | None = None
 
     def run(self, turns: int | None = None) -> Iterator[None]:
         last_layer = last_total = 0
@@ -76,13 +78,22 @@ class Explorer(Search):
         moves = self._search.sample_moves(_SAMPLE)
         counts = progress.guess(self._cut, *moves)
         # Most large searches meet no conflict at all, and being ready to go past one is costly.
-        for hopeful in (True, False) if not any(flag.is_hole for flag in self.reached) else (False,):
+        self._is_hopeful = not any(flag.is_hole for flag in self.reached)
+        self._checks_progress, self._leaner = bool(counts), self._lean(counts)
+        while self._leaner:
             self._search.close()
-            self._lean_cut = self._lean(counts, hopeful)
+            self._lean_cut, self._leaner, self._known = self._leaner, None, len(self.reached)
             self._search = NativeSearch(self._lean_cut, self._tracer, self._budget, is_large=True)
-            self._checks_progress = bool(counts)
-            if (yield from self._follow(turns, lambda: _CONFLICT_MET in self._search.reached)):
-                return
+            yield from self._follow(turns, lambda: self._has_a_better_step(counts))
+
+    def _has_a_better_step(self, counts: list[progress.Count] | None) -> bool:
+        if _CONFLICT_MET in self._search.reached:
+            self._is_hopeful = False
+            self._leaner = self._lean(counts)
+        elif len(self.reached) > self._known and self._search.transitions < _YOUNG:
+            self._known, leaner = len(self.reached), self._lean(counts)
+            self._leaner = leaner if len(leaner.program.fields) < len(self._lean_cut.program.fields) else None
+        return self._leaner is not None
 
     def _follow(self, turns: int | None, give_up: Callable[[], bool]) -> Generator[None, None, bool]:
         """Runs the current search, and says whether that was the last."""
@@ -107,7 +118,8 @@ class Explorer(Search):
             self.states, self.transitions = search.states, search.transitions
             self.turns_covered, self.complete = search.turns_covered, search.complete
 
-    def _lean(self, counts: list[progress.Count] | None, hopeful: bool) -> Slice:
+    def _lean(self, counts: list[progress.Count] | None) -> Slice:
+        hopeful = self._is_hopeful
         known = {*self.reached, *(self.ruled_out() if hopeful else ())}
         program = sliced(self._cut.program, lambda flag: flag not in known).program
         probes = probe_tests(program)

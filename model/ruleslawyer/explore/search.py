@@ -21,13 +21,14 @@ from ruleslawyer.explore.walk import Marks
 from ruleslawyer.ir.program import Flag, Picks, Program, Route
 from ruleslawyer.ir.search import Longest, Loop, Search
 from ruleslawyer.ir.slicing import Slice, sliced, without_flags
+from ruleslawyer.ir.tidying import tidied
 
 _PATHS_FOR_A_BARE_STEP = 50_000_000
 _MOST_STATES = 2**32 - 1  # a state's parent is kept in 32 bits
 
 
 def reduced(program: Program, wanted: Callable[[Flag], bool], *, in_stages: bool) -> Slice:
-    cut = sliced(program, wanted)
+    cut = sliced(tidied(sliced(program, wanted).program), wanted)
     return sliced(staged(cut.program), wanted) if in_stages else cut
 
 
