@@ -70,8 +70,7 @@ class Explorer(Search):
             nonlocal last_layer, last_total
             earlier, last_layer, last_total = last_layer, self.transitions - last_total, self.transitions
             coming = last_layer * min(last_layer / (earlier + 1), 30)
-            effort = max(coming, last_total) * self._search.slowness
-            return effort > LARGE and not self._beam and self._search.turns_covered != turns
+            return max(coming, last_total) > LARGE and not self._beam and self._search.turns_covered != turns
 
         if (yield from self._follow(turns, is_large)):
             return

@@ -59,15 +59,16 @@ def cached(identity: str, make: Callable[[], bytes]) -> bytes:
 
 
 def optimise(module: Any, effort: int) -> None:
+    """An effort of 1 leaves the work to the code generator: a fifth of the time, for most of the gain."""
     machine = _machine(effort)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=effort)
+    tuning = llvm.create_pipeline_tuning_options(speed_level=effort if effort > 1 else 0)
     tuning.loop_vectorization = tuning.slp_vectorization = False
     tuning.loop_unrolling = effort == 3  # for the kernels' loops over words; a step's loops are too large
     builder = llvm.create_pass_builder(machine, tuning)
     passes = builder.getModulePassManager()
-    if not effort:
+    if effort <= 1:
         # With every local in memory, the code would be slower to make as well as to run.
         passes.add_sroa_pass()
     passes.run(module, builder)

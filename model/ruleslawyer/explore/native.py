@@ -16,7 +16,8 @@ from ruleslawyer.explore.variants import Tracing
 from ruleslawyer.ir.program import MOST_SUCCESSORS
 
 _SMALL_ASSEMBLY = 150_000
-_PATHS_A_LETTER = 3
+_PATHS_A_LETTER = 30
+_FULL = 2
 _WORD = ctypes.c_int64
 
 C = TypeVar("C", bound=Compiler)
@@ -45,7 +46,7 @@ def too_many_paths() -> BadInput:
 
 
 class NativeStep(Generic[C]):
-    """Optimising a large step takes seconds, so that waits until the search has shown it to be worth it."""
+    """Fully optimising a large step takes seconds, so that waits until the search has shown it to pay."""
 
     def __init__(self, compiler: C, budget: Budget) -> None:
         self.compiler: C = compiler
@@ -54,30 +55,28 @@ class NativeStep(Generic[C]):
         self._libraries: list[jit.Library] = []
         self._shared, self._out = self.new_context(), self.new_scratch(1024)
         self._shared_at = address(self._shared)
-        is_small = len(self._assembly) < _SMALL_ASSEMBLY
-        self.slowness = 1 if is_small else 8  # of a move, as long as the step is not optimised
-        is_cheap = is_small and not isinstance(compiler, Tracing)
-        self._load(optimised=is_cheap or jit.stored(f"True {self._assembly}") is not None)
+        if isinstance(compiler, Tracing):
+            self._load(0)  # it mostly runs only a few times
+        else:
+            is_cheap = len(self._assembly) < _SMALL_ASSEMBLY or jit.stored(f"{_FULL} {self._assembly}")
+            self._load(_FULL if is_cheap else 1)
 
-    def _load(self, *, optimised: bool) -> None:
+    def _load(self, effort: int) -> None:
         def compile_it() -> bytes:
-            effort = 2 if optimised else 0
             return self._budget.wait_for(
                 "Compiling the rules", lambda: jit.object_code(jit.parse(self._assembly), effort)
             )
 
-        self._is_optimised = optimised
-        self._libraries.append(
-            library := jit.Library(jit.cached(f"{optimised} {self._assembly}", compile_it))
-        )
+        self._effort = effort
+        self._libraries.append(library := jit.Library(jit.cached(f"{effort} {self._assembly}", compile_it)))
         self.address = library.address("step")
         self._step = ctypes.CFUNCTYPE(_WORD, _WORD, _WORD, _WORD, _WORD)(self.address)
         self._reduce = ctypes.CFUNCTYPE(None, _WORD, _WORD)(library.address("reduce"))
 
     def keep_up_with(self, paths: int) -> None:
         """May change `address`, but never what the step does."""
-        if not self._is_optimised and paths > _PATHS_A_LETTER * len(self._assembly):
-            self._load(optimised=True)
+        if self._effort < _FULL and paths > _PATHS_A_LETTER * len(self._assembly):
+            self._load(_FULL)
 
     def new_context(self, rows: int = 1) -> Words:
         # Rows are whole cache lines apart, since each thread writes to its own.

@@ -19,7 +19,7 @@ from ruleslawyer.explore.variants import Tracing, Weighing
 from ruleslawyer.ir.odds import Edge, Tally
 from ruleslawyer.ir.program import Flag, Outcome, Program
 
-LARGE = 8_000_000  # moves in the coming layer: about as long as compiling the step once more
+LARGE = 2_000_000  # moves in the coming layer, from which on lanes are tried
 _NEGLIGIBLE = 1e-13
 _MOST_LAYERS_OF_A_LOOP = 200_000
 
@@ -49,7 +49,7 @@ class Pusher:
             for layer in range(1, 2**62):
                 parts = [sums]
                 coming = len(states) * table.paths / max(1, self.states - len(states))
-                is_large |= coming * self._step.slowness > LARGE
+                is_large |= coming > LARGE
                 work = table.grouper.work(states, chances, 0) if is_large else range(len(states))
                 for _ in table.rounds(states.view, work, every_step, chances.view(np.int64)):
                     parts.append(

@@ -140,10 +140,6 @@ class NativeSearch(Search):
         self._listed = needed
 
     @property
-    def slowness(self) -> int:
-        return self._step.slowness
-
-    @property
     def is_in_lanes(self) -> bool:
         return self._table.grouper.pays
 
