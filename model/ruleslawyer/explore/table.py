@@ -18,7 +18,7 @@ _FIRST_BITS = 6
 _FULLEST = 0.7
 _PATHS_A_ROUND = 4_000_000  # few enough that Ctrl-C is heard
 _FILED_A_ROUND = 800_000  # few enough that the buckets stay in the cache
-_LANE_GAIN = 4  # so many moves in lanes take about as long as one of the ordinary step
+_LANE_GAIN = 3  # so many moves in lanes take about as long as one of the ordinary step
 _PATHS_FOR_A_CREW = 8_000  # below this, waking a thread costs more than it saves
 
 
