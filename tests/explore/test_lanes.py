@@ -104,6 +104,12 @@ def test_card_games(seed):
     )
 
 
+def test_an_index_that_is_in_range_only_once_it_is_checked():
+    first = "middle.marks[0] += named.level - 1"
+    second = "if middle.marks[0] >= 0 and middle.marks[middle.marks[0] - 1] > 0: knock_out(mover())"
+    assert_same_as_plain(write_game(CARDS.format(legal="True", first=first, second=second)))
+
+
 def test_a_small_deck_with_traps():
     assert_same_as_plain(go_ash_go(keep="MEATY FAN SPIKE LUAU FIERY ASH"))
 

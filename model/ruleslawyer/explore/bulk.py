@@ -111,7 +111,9 @@ def _inlined(body: list[Stmt], bulk: Bulk) -> list[Stmt]:
             continue
         value, used = written_out(stmt.value), uses.get(stmt.var, [at])
         is_shared_test = len(used) > 1 and value.high - value.low == 1 and not value.var
-        if varies(value, bulk) and not is_shared_test and value.size < 256:
+        # A checked index has narrower bounds than its value, and the code for a cell relies on them.
+        is_narrowed = value.low < stmt.var.low or value.high > stmt.var.high
+        if varies(value, bulk) and not (is_shared_test or is_narrowed) and value.size < 256:
             # A path takes its statements in the order written, so these are all that can come between.
             read, between = {var for var, _ in ex.loads(value)}, statements[at + 1 : used[-1]]
             if not any(_target(other) in read for other in between):
