@@ -42,6 +42,7 @@ def over() -> Ending | None:
     """The game ends at 38."""
     return ending() if track.at >= 38 else None
 '''
+CLAIM = 'from toy import track\n@{kind}\ndef sure() -> bool:\n    """It is so."""\n    return {test}\n'
 ONWARD = "track.at + roll((1, 2))"
 
 
@@ -77,6 +78,24 @@ def test_a_loop_that_the_sample_does_not_show_is_still_found():
 def test_a_late_conflict_does_not_stop_play():
     game = write_game(COUNTER.format(moved="track.at + 1", disputed=20))
     assert assert_same_as_plain(game)["findings"] == {"conflict:no+yes": 20}
+
+
+def test_a_late_conflict_that_only_an_inductive_claim_sees_leaves_it_unknown():
+    spec = COUNTER.format(moved="track.at + 1", disputed=20).replace(
+        "ask(Sure())", "track.doubted = not ask(Sure())"
+    )
+    spec = spec.replace("count(upto=40)", "count(upto=40)\n    doubted: bool = False")
+    claims = CLAIM.format(kind="always(by_induction=True)", test="not track.doubted")
+    assert assert_same_as_plain(write_game(spec, claims), engine="auto")["verdicts"]["sure"] == "unknown"
+
+
+def test_a_lean_search_that_needs_fewer_turns_than_the_first_took_is_complete(monkeypatch):
+    monkeypatch.setattr(explorer, "LARGE", 12)
+    spec = COUNTER.format(moved="min(track.at + roll((1, 2)), 40)", disputed=41).replace(
+        "track.at >= 38", "False"
+    )
+    claims = CLAIM.format(kind="possible", test="track.at == 1")
+    assert assert_same_as_plain(write_game(spec, claims))["complete"]
 
 
 def test_a_small_bonfire():

@@ -38,6 +38,16 @@ _SAMPLE = 1000
 _CONFLICT_MET = Flag("surprise", ("conflict",))
 
 
+def _changed(program: Program, change: Callable[[Stmt], list[Stmt]]) -> Program:
+    steps = (replace(step, body=rewritten(step.body, change)) for step in program.steps)
+    return replace(program, steps=tuple(steps))
+
+
+def _stop_at_ruling(stmt: Stmt) -> list[Stmt]:
+    is_ruling = isinstance(stmt, Choose) and stmt.picker is Picker.RULING
+    return [Mark(_CONFLICT_MET), Finish(Outcome.STOP)] if is_ruling else [stmt]
+
+
 class Explorer(Search):
     """`real` gives the program in which plays are told. It differs from `program` at most by folded piles."""
 
@@ -113,25 +123,24 @@ class Explorer(Search):
         for flag, turns in search.reached.items():
             if flag not in self.reached and flag.kind != "surprise":
                 self.reached[flag], self._routes[flag] = turns, search.route_later(flag)
-        if search.turns_covered >= self.turns_covered:
-            self.states, self.transitions = search.states, search.transitions
-            self.turns_covered, self.complete = search.turns_covered, search.complete
+        # With fewer fields, a search may be complete in fewer turns than an earlier one had covered.
+        if search.complete or search.turns_covered >= self.turns_covered:
+            self.states, self.transitions, self.complete = search.states, search.transitions, search.complete
+            self.turns_covered = max(self.turns_covered, search.turns_covered)
 
     def _lean(self, counts: list[progress.Count] | None) -> Slice:
-        hopeful = self._is_hopeful
-        known = {*self.reached, *(self.ruled_out() if hopeful else ())}
-        program = sliced(self._cut.program, lambda flag: flag not in known).program
+        program = sliced(self._cut.program, lambda flag: flag not in self.reached).program
+        if self._is_hopeful:
+            # In this order, or a conflict that only a ruled-out flag depends on would pass unnoticed.
+            ruled_out = set(self.ruled_out())
+            program = sliced(_changed(program, _stop_at_ruling), lambda flag: flag not in ruled_out).program
         probes = probe_tests(program)
 
-        def change(stmt: Stmt) -> list[Stmt]:
-            if isinstance(stmt, Choose) and stmt.picker is Picker.RULING and hopeful:
-                return [Mark(_CONFLICT_MET), Finish(Outcome.STOP)]
+        def drop_idle_probe(stmt: Stmt) -> list[Stmt]:
             is_probe = isinstance(stmt, If) and stmt.test in probes
             return [] if is_probe and not any(isinstance(one, Mark) for one in walk([stmt])) else [stmt]
 
-        program = replace(
-            program, steps=tuple(replace(step, body=rewritten(step.body, change)) for step in program.steps)
-        )
+        program = _changed(program, drop_idle_probe)
         return sliced(progress.checking(program, counts) if counts else program, lambda _: True)
 
     def route(self, flag: Flag) -> Route:
