@@ -31,7 +31,9 @@ def tidied(program: Program) -> Program:
     # position with its seats relabelled, and what is so for seat 0 is not.
     pointers = [var for var in program.fields if var.holds_seat and var.size == 1 and var.low == 0]
     switches = [
-        var for var in program.fields if var.per_seat and var.size == program.players and var.high == 1
+        var
+        for var in program.fields
+        if var.per_seat and var.size == program.players and var.high == 1 and not var.holds_seat
     ]
     lasting = {
         _Fact(cell, ex.const(var.low))
