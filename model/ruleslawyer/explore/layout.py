@@ -40,7 +40,7 @@ class Layout:
                 chunks.append(whole := self._place(sum(_bits(*cell) for cell in cells)))
                 shift = whole.shift
                 for var, at in cells:
-                    self.spots[var].append(Spot(whole.word, shift, _bits(var, at)))
+                    self.spots[var].append(Spot(whole.word, shift % 64, _bits(var, at)))
                     shift += _bits(var, at)
             assert all(len(self.spots[var]) == (seat + 1) * var.size // program.players for var, _ in own)
         for var in self.fields:
