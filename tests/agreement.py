@@ -12,7 +12,7 @@ def answers(report):
     return {
         "findings": {one.id: one.note if one.kind == "endless" else one.turns for one in report.findings},
         "settlers": {one.id: [rule.name for rule in one.settled_by] for one in report.findings},
-        "settled": {one.id: one.turns for one in report.settled},
+        "settled": {one.id: one.note if one.kind == "endless" else one.turns for one in report.settled},
         "verdicts": {check.id: check.verdict for check in report.checks},
         "vacuous": [check.id for check in report.checks if check.is_vacuous],
         "shortest": {one.id: one.play.turns for one in report.checks if one.play and one.play.shortest},
