@@ -33,7 +33,7 @@ from ruleslawyer.ir.search import Finite, Longest, Loop, Search
 from ruleslawyer.ir.slicing import Slice, sliced
 
 LARGE = 8_000_000  # moves in the coming layer: about as long as compiling the step once more
-_YOUNG = 10_000_000  # moves. So early, it pays to start once more if the flags raised since free a field.
+_GROWTH = 4  # while each layer multiplies the moves by this, starting once more costs little
 _SAMPLE = 1000
 _CONFLICT_MET = Flag("surprise", ("conflict",))
 
@@ -72,6 +72,7 @@ class Explorer(Search):
         self._routes: dict[Flag, Callable[[], Route]] = {}
         self._checks_progress = False
         self._leaner: Slice | None = None
+        self._moves = 0  # of the current search, a layer ago
 
     def run(self, turns: int | None = None) -> Iterator[None]:
         last_layer = last_total = 0
@@ -91,15 +92,17 @@ class Explorer(Search):
         self._checks_progress, self._leaner = bool(counts), self._lean(counts)
         while self._leaner:
             self._search.close()
+            self._moves = 0
             self._lean_cut, self._leaner, self._known = self._leaner, None, len(self.reached)
             self._search = NativeSearch(self._lean_cut, self._tracer, self._budget, is_large=True)
             yield from self._follow(turns, lambda: self._has_a_better_step(counts))
 
     def _has_a_better_step(self, counts: list[progress.Count] | None) -> bool:
+        earlier, self._moves = self._moves, self._search.transitions
         if _CONFLICT_MET in self._search.reached:
             self._is_hopeful = False
             self._leaner = self._lean(counts)
-        elif len(self.reached) > self._known and self._search.transitions < _YOUNG:
+        elif len(self.reached) > self._known and self._moves > _GROWTH * earlier:
             self._known, leaner = len(self.reached), self._lean(counts)
             self._leaner = leaner if len(leaner.program.fields) < len(self._lean_cut.program.fields) else None
         return self._leaner is not None
