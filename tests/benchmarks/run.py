@@ -83,7 +83,6 @@ ROWS = {
             "rulings": "rulings bonfire --players 3",
             "best-connect-four": "odds connect-four --policy best --set width=5 --set height=5",
             "no-roles": "odds bonfire --players 3 --set half=build --policy no-roles",
-            "large-hands": f"explore bonfire --set red=50 --set blue=50 {_BUILD}",
             "large-deck": "odds go-ash-go --set deck=nineteen",
             "whist": "short-whist --players 3",
             "samples": "odds go-ash-go --players 4 --samples 10000000 --threads 1",
@@ -93,7 +92,7 @@ ROWS = {
             "report": "report bonfire --out pages",
             "export-smtlib": "export go-ash-go --out game.smt2",
             "export-dot": "export tic-tac-toe --out game.dot",
-            "export-storm": "export bonfire --players 3 --out game.drn",
+            "export-storm": "export tic-tac-toe --out game.drn",
         }.items()
     },
 }
