@@ -16,7 +16,7 @@ from ruleslawyer.errors import BadInput
 from ruleslawyer.lowering.policies import following
 from ruleslawyer.results import Report, Stats
 
-MOST_STATES_FOR_ODDS = 20_000_000
+MOST_STATES_FOR_ODDS = 100_000_000
 MOST_MOVES_FOR_CHARTS = 500_000
 _LAPS = 200  # where play can repeat, the odds go through a position about this many times
 _SEARCHES_FOR_CARDS = 100  # following one card of a deal costs about as much as this many searches
