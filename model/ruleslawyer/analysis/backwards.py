@@ -9,12 +9,23 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
-from ruleslawyer.analysis.rewriting import changed
 from ruleslawyer.budget import Budget, LimitReached
 from ruleslawyer.explore.contest import LOPSIDED, Contest
 from ruleslawyer.explore.solver import OutOfWork, Solver
 from ruleslawyer.ir import expr as ex
-from ruleslawyer.ir.program import Choose, Each, Finish, Mark, Outcome, Picker, Program, Reward, Stmt, walk
+from ruleslawyer.ir.program import (
+    Choose,
+    Each,
+    Finish,
+    Mark,
+    Outcome,
+    Picker,
+    Program,
+    Reward,
+    Stmt,
+    changed,
+    walk,
+)
 from ruleslawyer.results import Stats
 
 _MOST_MEASURES = 12

@@ -7,10 +7,21 @@ from fractions import Fraction
 from ruleslawyer.analysis.job import Job
 from ruleslawyer.analysis.narration import Story
 from ruleslawyer.analysis.odds import Effort, Odds, program_for, weighed
-from ruleslawyer.analysis.rewriting import changed
 from ruleslawyer.analysis.survey import Survey
 from ruleslawyer.ir import expr as ex
-from ruleslawyer.ir.program import Choose, Finish, Flag, Mark, Measure, Outcome, Program, Reward, Stmt, walk
+from ruleslawyer.ir.program import (
+    Choose,
+    Finish,
+    Flag,
+    Mark,
+    Measure,
+    Outcome,
+    Program,
+    Reward,
+    Stmt,
+    changed,
+    walk,
+)
 from ruleslawyer.ir.search import Loop
 from ruleslawyer.language.source import parse_source
 from ruleslawyer.lowering.policies import watching

@@ -3,12 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from ruleslawyer.ir.program import Finish, Measure, Program, Result, Reward, Stmt, rewritten
-
-
-def changed(program: Program, change: Callable[[Stmt], list[Stmt]]) -> Program:
-    steps = tuple(replace(step, body=rewritten(step.body, change)) for step in program.steps)
-    return replace(program, steps=steps)
+from ruleslawyer.ir.program import Finish, Measure, Program, Result, Reward, Stmt, changed
 
 
 def at_the_end(program: Program, more: Callable[[Result], list[Stmt]]) -> Program:

@@ -6,7 +6,6 @@ fields that only they read, and it checks that play makes progress.
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from dataclasses import replace
 from functools import cache
 
 from ruleslawyer.budget import Budget
@@ -25,8 +24,8 @@ from ruleslawyer.ir.program import (
     Program,
     Route,
     Stmt,
+    changed,
     probe_tests,
-    rewritten,
     walk,
 )
 from ruleslawyer.ir.search import Finite, Longest, Loop, Search
@@ -36,11 +35,6 @@ LARGE = 8_000_000  # moves in the coming layer: about as long as compiling the s
 _GROWTH = 4  # while each layer multiplies the moves by this, starting once more costs little
 _SAMPLE = 1000
 _CONFLICT_MET = Flag("surprise", ("conflict",))
-
-
-def _changed(program: Program, change: Callable[[Stmt], list[Stmt]]) -> Program:
-    steps = (replace(step, body=rewritten(step.body, change)) for step in program.steps)
-    return replace(program, steps=tuple(steps))
 
 
 def _stop_at_ruling(stmt: Stmt) -> list[Stmt]:
@@ -136,14 +130,14 @@ class Explorer(Search):
         if self._is_hopeful:
             # In this order, or a conflict that only a ruled-out flag depends on would pass unnoticed.
             ruled_out = set(self.ruled_out())
-            program = sliced(_changed(program, _stop_at_ruling), lambda flag: flag not in ruled_out).program
+            program = sliced(changed(program, _stop_at_ruling), lambda flag: flag not in ruled_out).program
         probes = probe_tests(program)
 
         def drop_idle_probe(stmt: Stmt) -> list[Stmt]:
             is_probe = isinstance(stmt, If) and stmt.test in probes
             return [] if is_probe and not any(isinstance(one, Mark) for one in walk([stmt])) else [stmt]
 
-        program = _changed(program, drop_idle_probe)
+        program = changed(program, drop_idle_probe)
         return sliced(progress.checking(program, counts) if counts else program, lambda _: True)
 
     def route(self, flag: Flag) -> Route:

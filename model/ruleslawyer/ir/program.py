@@ -312,6 +312,11 @@ def rewritten(body: list[Stmt], change: Callable[[Stmt], list[Stmt]]) -> list[St
     return result
 
 
+def changed(program: Program, change: Callable[[Stmt], list[Stmt]]) -> Program:
+    steps = tuple(replace(step, body=rewritten(step.body, change)) for step in program.steps)
+    return replace(program, steps=steps)
+
+
 def operands(stmt: Stmt) -> tuple[Expr, ...]:
     """The expressions that decide what the statement itself does."""
     match stmt:

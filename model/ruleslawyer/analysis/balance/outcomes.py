@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from ruleslawyer.analysis.balance.figures import CHANCE, Figures, exactly, share_measure, share_of_each
 from ruleslawyer.analysis.job import Job
-from ruleslawyer.analysis.rewriting import at_the_end, changed, with_measures
+from ruleslawyer.analysis.rewriting import at_the_end, with_measures
 from ruleslawyer.analysis.teams import wins_together
 from ruleslawyer.ir import expr as ex
-from ruleslawyer.ir.program import Mark, Program, Result, Reward, Set, Stmt, Symmetry
+from ruleslawyer.ir.program import Mark, Program, Result, Reward, Set, Stmt, Symmetry, changed
 from ruleslawyer.lowering.balance import WAY_TO_END, by_value
 from ruleslawyer.results import Chart, seat_name
 

@@ -7,10 +7,22 @@ from math import ceil
 
 from ruleslawyer.analysis.balance.figures import CHANCE, Figures
 from ruleslawyer.analysis.job import Job
-from ruleslawyer.analysis.rewriting import at_the_end, changed, with_measures
+from ruleslawyer.analysis.rewriting import at_the_end, with_measures
 from ruleslawyer.ir import expr as ex
 from ruleslawyer.ir.expr import Expr
-from ruleslawyer.ir.program import Block, Finish, Measure, Program, Reward, Set, Stmt, Symmetry, Tally, walk
+from ruleslawyer.ir.program import (
+    Block,
+    Finish,
+    Measure,
+    Program,
+    Reward,
+    Set,
+    Stmt,
+    Symmetry,
+    Tally,
+    changed,
+    walk,
+)
 from ruleslawyer.lowering.balance import by_value
 from ruleslawyer.results import Chart, seat_name
 

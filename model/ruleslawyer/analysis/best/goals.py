@@ -25,7 +25,7 @@ from ruleslawyer.ir.program import (
     Set,
     Stmt,
     Symmetry,
-    rewritten,
+    changed,
     walk,
 )
 from ruleslawyer.lowering.context import Purpose
@@ -191,5 +191,4 @@ def _lowered(job: Job, purpose: Purpose) -> Lowered:
 
 
 def _changed(program: Program, change: Callable[[Stmt], list[Stmt]], side: Var | None) -> Program:
-    steps = tuple(replace(step, body=rewritten(step.body, change)) for step in program.steps)
-    return replace(program, steps=steps, fields=(*program.fields, *([side] if side else [])))
+    return replace(changed(program, change), fields=(*program.fields, *([side] if side else [])))

@@ -18,7 +18,7 @@ from ruleslawyer.ir.program import (
     Reward,
     Say,
     Stmt,
-    rewritten,
+    changed,
 )
 
 ALL_CHOSEN = Flag("surprise", ("all chosen",))
@@ -26,8 +26,7 @@ _LUCK, _SIDE, _UNSEEN, _REVEAL = range(4)
 
 
 def _changed(program: Program, change: Callable[[Stmt], list[Stmt]]) -> Program:
-    steps = tuple(replace(step, body=rewritten(step.body, change)) for step in program.steps)
-    return replace(program, steps=steps)
+    return changed(program, change)
 
 
 def _is_among(seat: ex.Expr, side: Collection[int]) -> ex.Expr:

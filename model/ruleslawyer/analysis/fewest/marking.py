@@ -20,7 +20,7 @@ from ruleslawyer.ir.program import (
     Stmt,
     Symmetry,
     Tally,
-    rewritten,
+    changed,
 )
 
 OVERFLOW = Flag("unjudged", ("total",))
@@ -35,8 +35,7 @@ def blocked(kind: int) -> Flag:
 
 
 def _everywhere(program: Program, change: Callable[[Stmt], list[Stmt]]) -> Program:
-    steps = tuple(replace(step, body=rewritten(step.body, change)) for step in program.steps)
-    return replace(program, steps=steps)
+    return changed(program, change)
 
 
 def _with_field(program: Program, field: Var, opening: list[Stmt]) -> Program:

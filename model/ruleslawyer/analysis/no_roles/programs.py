@@ -24,6 +24,7 @@ from ruleslawyer.ir.program import (
     Set,
     Step,
     Stmt,
+    changed,
     rewritten,
     walk,
 )
@@ -38,8 +39,7 @@ def with_goal(program: Program, goal: Callable[[Result], Expr]) -> Program:
     def rewarded(stmt: Stmt) -> list[Stmt]:
         return [Reward(WON, goal(stmt.result)), stmt] if isinstance(stmt, Finish) and stmt.result else [stmt]
 
-    steps = tuple(replace(step, body=rewritten(step.body, rewarded)) for step in program.steps)
-    return replace(program, steps=steps)
+    return changed(program, rewarded)
 
 
 def within_steps(program: Program, most: int) -> Program:
